@@ -129,7 +129,8 @@ class Drawing:
         usable = self._seals.usable(position)
         if self._expected and (usable is None or usable[0] != self._expected):
             raise DrawTaken(
-                "someone rolled or cut first, so the draw that you named is gone.", "Roll again."
+                "someone rolled or cut the dice just before you, so nothing was rolled for you.",
+                "Roll again.",
             )
         if usable is None:
             draw = NextDraw(self._previous.n + 1, 0, "")

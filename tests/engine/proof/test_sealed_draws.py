@@ -134,7 +134,7 @@ def test_a_roller_gets_the_draw_that_they_name_or_none(table):
     with Campaign.open(table.location) as campaign:
         named = campaign.next_draw()
         table.when("cut first")
-        with pytest.raises(Refusal, match="draw that you named"):
+        with pytest.raises(Refusal, match="just before you"):
             campaign.submit(Submission(Roll("Mira"), salt="pepper", draw=named))
         entry = campaign.submit(
             Submission(Roll("Mira"), salt="pepper", draw=campaign.next_draw())
