@@ -13,13 +13,17 @@ from ledger.games.daggerheart import commands, descriptions, holdings, moments, 
 from ledger.games.daggerheart.commands.fields import Taken
 from ledger.games.daggerheart.holdings import Held
 from ledger.games.daggerheart.moments import Answer, name_of
-from ledger.games.daggerheart.stat_blocks import TRAITS, Cost
+from ledger.games.daggerheart.stat_blocks import TRAITS, Cost, traits_named
 from ledger.games.daggerheart.state import Table, WaitingHit
 from ledger.games.daggerheart.steps import ALL, ANY, WEAPON, FeatureStep, Way, worked_out
 from ledger.kit import Offer, Owed, Suggest, listed, whose
 
 # An amount with one of these words is not known until the feature is used.
 KNOWN_LATER = re.compile(rf"{ALL}|{ANY}|paid|marked$|left|damage|targets|users|rolled")
+CARDS_TAB = "Cards"
+THINGS_TAB = "Things"
+# The fields of a roll that are seldom needed.
+RARE_ROLL_FIELDS = ("mod", "bonus", "spend", "called")
 MOMENT_HEADINGS = {
     "after-roll": "After {whose} roll",
     "hit": "On {whose} hit",
@@ -83,9 +87,8 @@ def open_to(table: Table, who: str) -> Iterator[Offer]:
         if who in table.gm_side:
             label = f"{who}: {label}"
         take = Suggest(commands.Use, **_fields_of_offer(table, answer))
-        yield Offer(
-            heading, label, take, "due", detail=in_words(table, who, answer.held, answer.way)
-        )
+        detail = in_words(table, who, answer.held, answer.way)
+        yield Offer(heading, label, take, "due", detail=detail, labels=_labels(take))
 
 
 def hit_heading(table: Table, hit: WaitingHit) -> str:
@@ -133,18 +136,32 @@ def _targets(table: Table, who: str, way: Way) -> list[str]:
 
 def to_use(table: Table, who: str) -> Iterator[Offer]:
     """Yield a button for each way that a holder can use at will, and for what has only a cost."""
-    character = table.characters.get(who)
     with_steps = [held for held in holdings.held_by(table, who) if held.mechanics.chosen_ways]
     for held in with_steps:
         for way in held.mechanics.ways:
             if way.when == "use":
                 yield _use_button(table, who, held, way)
     known = {held.name for held in with_steps}
-    for name, detail in _with_only_terms(table, who):
+    for name, detail in dict(_with_only_terms(table, who)).items():
         if name not in known:
-            group = "Things" if character and name in character.carried else "Features"
-            use = Suggest(commands.Use, who=who, feature=name)
-            yield Offer(group, f"Use {name}", use, card=who, detail=detail)
+            yield _on_sheet(table, name, name, Suggest(commands.Use, who=who, feature=name), detail)
+
+
+def attacking_spells(table: Table, who: str) -> Iterator[Offer]:
+    """Yield a button for each attack that a character makes with a card or a feature."""
+    for held in holdings.held_by(table, who):
+        for way in held.mechanics.ways:
+            if way.when == "use" and way.is_an_attack:
+                # The button has room for only the cost and the damage. Its form has the whole text.
+                main = filter(_is_cost_or_damage, way.steps)
+                steps = tuple(_with_numbers(table, who, step) for step in main)
+                detail = step_words.steps(replace(way, steps=steps))
+                offer = _use_button(table, who, held, way)
+                yield replace(offer, place="roll", group="Attack", tab="", detail=detail)
+
+
+def _is_cost_or_damage(step: FeatureStep) -> bool:
+    return bool(step.pay or (step.damage and step.needs == holdings.NO_NEEDS))
 
 
 def _use_button(table: Table, who: str, held: Held, way: Way) -> Offer:
@@ -156,21 +173,45 @@ def _use_button(table: Table, who: str, held: Held, way: Way) -> Offer:
     ):
         fields["vs"] = _targets(table, who, way)
     if way.has_a_roll:
-        fields |= roll_options(table, who)
-        if "vs" not in fields and not any(step.roll and step.vs for step in way.steps):
+        fields |= roll_options(table, who, "attack" if way.is_an_attack else "")
+        if not (fields.get("vs") or any(step.roll and step.vs for step in way.steps)):
             fields["vs"] = ...
     for step in way.steps:
         if step.react and character is None:
             fields["wait"] = True
         if step.form == "enter":
             fields |= {"form": ..., **({"trait": list(TRAITS)} if step.bonus_trait else {})}
-    group, detail = "Features", in_words(table, who, held, way)
+    detail = in_words(table, who, held, way)
     if character and held.name in character.carried:
-        group, detail = "Things", f"{character.counts[held.name]} left; {detail}"
-    elif character and held.name in character.cards:
-        group = "Cards"
-    use = Suggest(commands.Use, **fields)
-    return Offer(group, f"Use {_label(held, way)}", use, card=who, detail=detail)
+        detail = f"{character.counts[held.name]} left; {detail}"
+    offer = _on_sheet(table, held.name, _label(held, way), Suggest(commands.Use, **fields), detail)
+    more = [*RARE_ROLL_FIELDS, "countdowns"] if way.has_a_roll else []
+    more += ["damage", "type"] if any(step.damage for step in way.steps) else []
+    more += ["on", "trait"] if character else ["announce", "difficulty"]
+    return replace(offer, more=tuple(more), shown=option_labels(table, who))
+
+
+def _on_sheet(table: Table, name: str, label: str, use: Suggest, detail: str) -> Offer:
+    """Return the button that uses a feature, a card or a thing, in its place on a sheet."""
+    who = use.fields["who"]
+    offer = Offer("Features", f"Use {label}", use, card=who, detail=detail, labels=_labels(use))
+    character = table.characters.get(who)
+    if character is None:
+        return offer
+    group = "Cards" if name in character.cards else "Features"
+    offer = replace(offer, label=label, about=(*next(holdings.owners(table, who, name)), name))
+    if name in character.carried:
+        return replace(offer, group="Things", tab=THINGS_TAB)
+    return replace(offer, group=group, tab=CARDS_TAB)
+
+
+def _labels(use: Suggest) -> dict[str, str]:
+    is_aimed = isinstance(use.fields.get("vs"), list)
+    return {
+        "vs": "At whom" if is_aimed else "Difficulty, if you know it",
+        "form": "Which Beastform",
+        "experiences": "Experiences",
+    }
 
 
 def _with_only_terms(table: Table, who: str) -> Iterator[tuple[str, str]]:
@@ -184,6 +225,11 @@ def _with_only_terms(table: Table, who: str) -> Iterator[tuple[str, str]]:
         uses_left = f"{feature.left} of {feature.uses} left" if feature.per else ""
         if terms := ", ".join(filter(None, (uses_left, _price(feature.cost)))):
             yield name, terms
+    for name in character.loadout:
+        # The ledger applies nothing of such a card, but the table still sees that it was played.
+        mechanics = character.cards[name].mechanics
+        if name not in character.features and not (mechanics and mechanics.ways):
+            yield name, ""
     for name, thing in character.carried.items():
         if thing.consumable:
             yield name, f"{character.counts[name]} left"
@@ -193,17 +239,43 @@ def _price(cost: Cost) -> str:
     return "" if cost == Cost() else descriptions.price(cost)
 
 
-def roll_options(table: Table, who: str) -> dict[str, Any]:
-    """Return the fields that the form of every roll and attack asks for."""
+def roll_options(table: Table, who: str, kind: str = "", trait: str = "") -> dict[str, Any]:
+    """Return the fields that the form of every roll asks for.
+
+    `kind` is "attack" or "reaction", if the roll is known to be one.
+    """
     if who in table.characters:
         experiences = list(table.characters[who].sheet.experiences)
     else:
         experiences = list(holdings.experiences_of_foes(table, [who]))
-    before_a_roll = [
-        str(Taken(held.name, way=way.name))
-        for held in holdings.held_by(table, who)
-        for way in held.mechanics.ways
-        if way.when == "before-roll" and way.whose == "self"
-        if prices.can_pay(table, who, held, way) and all(step.amount != ANY for step in way.steps)
-    ]
-    return {"experiences": experiences, "use": before_a_roll, "advantage": ..., "disadvantage": ...}
+    usable = [name for name, _, way in _before_a_roll(table, who) if _may_fit(way, kind, trait)]
+    return {"experiences": experiences, "use": usable, "advantage": ..., "disadvantage": ...}
+
+
+def option_labels(table: Table, who: str) -> dict[str, str]:
+    """Return the labels for the choices of `roll_options`, each with its bonus or its cost."""
+    labels = {}
+    for name, held, way in _before_a_roll(table, who):
+        labels[name] = f"{_label(held, way)}: {in_words(table, who, held, way)}"
+    if character := table.characters.get(who):
+        labels |= {name: f"{name} {bonus:+}" for name, bonus in character.experiences.items()}
+    return labels
+
+
+def _before_a_roll(table: Table, who: str) -> Iterator[tuple[str, Held, Way]]:
+    for held in holdings.held_by(table, who):
+        for way in held.mechanics.ways:
+            is_own = way.when == "before-roll" and way.whose == "self"
+            has_a_price = all(step.amount != ANY for step in way.steps)
+            if is_own and has_a_price and prices.can_pay(table, who, held, way):
+                yield str(Taken(held.name, way=way.name)), held, way
+
+
+def _may_fit(way: Way, kind: str, trait: str) -> bool:
+    """Return False for a way that is only for another trait, or for another kind of roll."""
+    if trait and way.needs.trait and trait not in traits_named(way.needs.trait):
+        return False
+    other_kind = "reaction" if kind == "attack" else "attack"
+    return other_kind not in way.needs.roll and not (
+        kind == "reaction" and "action" in way.needs.roll
+    )

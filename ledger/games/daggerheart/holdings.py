@@ -13,7 +13,7 @@ from ledger.games.daggerheart import standing
 from ledger.games.daggerheart.character import Character, EffectBonuses, has_condition
 from ledger.games.daggerheart.situation import SEVERITY_WORDS, Situation
 from ledger.games.daggerheart.stat_blocks import Mechanics, Tactics, with_dice_count
-from ledger.games.daggerheart.state import FoeStats, Table
+from ledger.games.daggerheart.state import SCENE, FoeStats, Table
 from ledger.games.daggerheart.steps import (
     FeatureStep,
     HeldStep,
@@ -45,6 +45,29 @@ def held_by(table: Table, who: str) -> list[Held]:
 
 def held_named(table: Table, who: str, name: str) -> Held | None:
     return next((held for held in held_by(table, who) if held.name == name), None)
+
+
+def owners(table: Table, who: str, feature: str) -> Iterator[tuple[str, str]]:
+    """Yield the kind and the name of each listing that may have a feature's text."""
+    if numbers := secret_numbers(table, who):
+        yield "environment" if who == SCENE else "adversary", numbers.tactics.name
+    if not (character := table.characters.get(who)):
+        return
+    if feature in character.features and (origin := character.features[feature].origin):
+        yield origin[0], origin[1]
+    if feature in character.loot:
+        yield character.loot[feature].kind, feature
+    if feature in character.cards:
+        yield "card", feature
+    if character.form and feature in character.form[1].mechanics:
+        yield "beastform", character.form[0]
+    for name, weapon in character.weapons.items():
+        if feature in weapon.mechanics:
+            yield "weapon", name
+    yield from (
+        ("armor", name) for name, armor in character.worn.items() if feature in armor.mechanics
+    )
+    yield "class", character.sheet.calling
 
 
 def secret_numbers(table: Table, who: str) -> FoeStats | None:

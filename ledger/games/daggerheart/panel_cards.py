@@ -39,6 +39,7 @@ def character_card(
         gone=character.away or not character.living,
         listings=tuple(_library_listings(character)),
         workings=_Workings(character),
+        brief=_brief("Evasion", character.evasion, character.thresholds),
     )
 
 
@@ -51,6 +52,12 @@ def _caption(character: CharacterFacts) -> str:
     if character.thresholds:
         parts.append(f"thresholds {character.thresholds}")
     return ", ".join(parts)
+
+
+def _brief(label: str, number: int | None, *others: object) -> str:
+    """Return words such as "Evasion 10 · 7/14"."""
+    parts = ("" if number is None else f"{label} {number}", *others)
+    return " · ".join(str(part) for part in parts if part)
 
 
 def _alerts(character: CharacterFacts) -> Iterator[str]:
@@ -268,4 +275,16 @@ def foe_card(name: str, foe: FoeFacts) -> Card:
     )
     caption = ", ".join(descriptions.tactics(foe.numbers))
     listings = (("adversary", tactics.name),) if tactics.name else ()
-    return Card(key, name, caption, alerts, readings, gone=foe.defeated, listings=listings)
+    attack = ", ".join(filter(None, (tactics.attack, foe.numbers.damage)))
+    defences = foe.numbers.effective_difficulty, foe.numbers.effective_thresholds
+    return Card(
+        key,
+        name,
+        caption,
+        alerts,
+        readings,
+        gone=foe.defeated,
+        listings=listings,
+        brief=_brief("Difficulty", *defences, attack),
+        group=name.rstrip("0123456789 ") if tactics.minion else "",
+    )

@@ -79,7 +79,7 @@ def _after_roll(outcome: Outcome[Table], roll: rolls.Rolled) -> Reminders:
     gained = outcome.after.characters[roll.who].hope - before.characters[roll.who].hope + paid
     if paid and paid_for and gained > 0:
         spent = f"{roll.who} spent {paid} Hope on {listed(paid_for)}"
-        yield _reminder(f"{spent}, and the roll gave {gained} back.")
+        yield Owed(f"{spent}, and the roll gave {gained} back.", (), folded=True)
 
     for name in roll.targets:
         numbers = before.foes[name].numbers if name in before.foes else None

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from ledger.games.daggerheart import commands, descriptions, panel_cards
 from ledger.games.daggerheart.events.rolls import OUTCOMES
 from ledger.games.daggerheart.events.tracks import describe_gold
@@ -9,7 +11,7 @@ from ledger.games.daggerheart.party import Party, RestFacts, SceneFacts, StashFa
 from ledger.games.daggerheart.rules.guards import death_moves
 from ledger.games.daggerheart.stat_blocks import traits_named
 from ledger.games.daggerheart.state import MOST_FEAR, MOST_SHORT_RESTS, MOVES, HeldRoll, Table
-from ledger.kit import Offer, Owed, Panel, Reading, Suggest, Underway, listed, panels, whose
+from ledger.kit import Card, Offer, Owed, Panel, Reading, Suggest, Underway, listed, panels, whose
 
 
 def panel(table: Table) -> Panel:
@@ -26,7 +28,7 @@ def panel(table: Table) -> Panel:
             panel_cards.character_card(character, table.companions, party.unchosen[name])
             for name, character in party.characters.items()
         ),
-        foes=tuple(panel_cards.foe_card(name, foe) for name, foe in party.foes.items()),
+        foes=tuple(_foe_cards(table, party)),
         underway=tuple(_underway(party)),
         owed=(
             *_death_moves_to_make(table),
@@ -54,6 +56,13 @@ def offers_for_gm(table: Table) -> Iterator[Offer]:
     from ledger.games.daggerheart import offers
 
     return offers.for_gm(table)
+
+
+def _foe_cards(table: Table, party: Party) -> Iterator[Card]:
+    for name, foe in party.foes.items():
+        card = panel_cards.foe_card(name, foe)
+        is_in_spotlight = name in table.spotlit[-1:] and not foe.defeated
+        yield replace(card, highlight="spotlight") if is_in_spotlight else card
 
 
 def _stash(stash: StashFacts) -> Iterator[Reading]:

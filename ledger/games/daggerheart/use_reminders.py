@@ -11,7 +11,7 @@ from ledger.games.daggerheart.events.loot import Consumed
 from ledger.games.daggerheart.events.uses import FeatureApplied, FeatureFired
 from ledger.games.daggerheart.holdings import Held
 from ledger.games.daggerheart.stat_blocks import Mechanics
-from ledger.games.daggerheart.state import SCENE, Table
+from ledger.games.daggerheart.state import Table
 from ledger.games.daggerheart.steps import Way
 from ledger.kit import Library, Outcome, Owed, Suggest, listed, reminds, whose
 
@@ -78,30 +78,13 @@ def _what_was_applied(held: Held, ways: list[Way], *, is_used: bool) -> Reminder
 
 
 def _text(library: Library, table: Table, who: str, held: Held, name: str) -> Reminders:
-    for kind, owner in _owners(table, who, held.name):
+    for kind, owner in holdings.owners(table, who, held.name):
         listing = library.get(kind, owner)
         if listing and (text := listing.texts.get(held.name)):
-            yield Owed(f"{name}: {_one_spell(text, name) if name != held.name else text}", ())
+            yield Owed(
+                f"{name}: {_one_spell(text, name) if name != held.name else text}", (), folded=True
+            )
             return
-
-
-def _owners(table: Table, who: str, feature: str) -> Iterator[tuple[str, str]]:
-    """Yield the kind and the name of each listing that may have a feature's text."""
-    if numbers := holdings.secret_numbers(table, who):
-        yield "environment" if who == SCENE else "adversary", numbers.tactics.name
-    if not (character := table.characters.get(who)):
-        return
-    if feature in character.features and (origin := character.features[feature].origin):
-        yield origin[0], origin[1]
-    if feature in character.loot:
-        yield character.loot[feature].kind, feature
-    if feature in character.cards:
-        yield "card", feature
-    if character.form:
-        yield "beastform", character.form[0]
-    yield from (("weapon", name) for name in character.weapons)
-    yield from (("armor", name) for name in character.worn)
-    yield "class", character.sheet.calling
 
 
 def _one_spell(text: str, name: str) -> str:
