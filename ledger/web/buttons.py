@@ -10,20 +10,20 @@ from typing import NamedTuple
 
 import msgspec
 
-from ledger.core.commands import Reveal, Rewind, Ruling
+from ledger.core.commands import Approve, Decline, Reveal, Rewind, Ruling, Uphold
 from ledger.core.hints import Suggest
 from ledger.core.usage import PLAYERS
 from ledger.core.vocabulary import Command
 from ledger.kit.catalogue import verb_of
 from ledger.kit.command_line import given_fields
-from ledger.kit.forms import draft_of, to_form
+from ledger.kit.forms import draft_of_offer, to_form
 from ledger.mechanics.panel import Offer
 from ledger.web import forms
 from ledger.web.forms import Tap
 from projections.offers import offers_for
 
-# These commands change past play or publish a secret, so their forms show a dry run first.
-PREVIEWED = (Ruling, Rewind, Reveal)
+# These commands are rulings or publish a secret, so their forms show a dry run first.
+PREVIEWED = (Ruling, Rewind, Reveal, Uphold, Approve, Decline)
 
 
 class Button(NamedTuple):
@@ -31,7 +31,9 @@ class Button(NamedTuple):
     detail: str
     tap: str  # A `Tap`, as JSON.
     asks: bool  # The button opens a form, and does not act at once.
-    rolls: bool  # The button rolls at once, so real dice need a second button for the form.
+    has_options: bool  # It acts at once, so real dice or options need a second button.
+    chosen: bool | None = None  # As in `Offer`.
+    symbol: str = ""
 
 
 def button(offer: Offer) -> Button:
@@ -41,11 +43,14 @@ def button(offer: Offer) -> Button:
     is_incomplete = any(
         field.must_be_given and field.name not in offered.values for field in verb.required
     )
-    asks = bool(offered.ask or is_incomplete or is_grave)
+    asks = bool(offered.ask or offered.about or is_incomplete or is_grave)
     # A grave command is too serious for a player to undo. Its detail is a warning that is too long
     # for a button, so its form shows the warning instead.
     detail = "" if is_grave else offer.detail
-    return Button(offer.label, detail, _as_json(offered), asks, verb.usage.rolls and not asks)
+    has_options = bool(verb.usage.rolls or offer.more) and not asks
+    return Button(
+        offer.label, detail, _as_json(offered), asks, has_options, offer.chosen, offer.symbol
+    )
 
 
 def tap(offer: Offer) -> Tap:
@@ -54,18 +59,22 @@ def tap(offer: Offer) -> Tap:
     # On a sheet, a trait's name is enough of a label. Its form has to say that it is a roll.
     if offer.place == "roll" and offer.card and not offer.label.startswith(offer.group):
         title = f"{offer.group}: {offer.label}"
+    verb = verb_of(offer.suggest.command)
+    takes_an_amount = "amount" in verb.fields and verb.fields["amount"].kind == "number"
+    is_on_boxes = offer.place in ("up", "down") and bool(offer.reading)
     return Tap(
-        verb_of(offer.suggest.command).tag,
-        shown=offer.shown,
+        verb.tag,
+        about=offer.about,
+        counts=is_on_boxes and takes_an_amount and offer.suggest.fields.get("amount", 1) == 1,
         title=title,
         detail=offer.detail,
-        **msgspec.structs.asdict(draft_of(offer.suggest)),
+        **msgspec.structs.asdict(draft_of_offer(offer)),
     )
 
 
 def opening_form(label: str, form: Tap) -> Button:
     """Return a button that opens a form."""
-    return Button(label, "", _as_json(form), asks=True, rolls=False)
+    return Button(label, "", _as_json(form), asks=True, has_options=False)
 
 
 def correcting(entry: int, command: Command) -> Button:

@@ -18,6 +18,7 @@ from ledger.mechanics.sessions import EndSession, StartSession
 from ledger.mechanics.table import Countdown
 from ledger.web import buttons
 from ledger.web.buttons import Button
+from ledger.web.walkthroughs import Link, links_for
 from projections.offers import Offers
 from projections.pending import Pending, pending
 from projections.requests import open_requests
@@ -42,6 +43,7 @@ class Controls:
     def __init__(self, history: History, table: Any, who: str | None) -> None:
         self.who = who
         self._history = history
+        self._table = table
         self._game_offers = Offers(history, table)
         offers = _player_offers(self._game_offers, who) if who else _gm_offers(self._game_offers)
         self._offers: list[tuple[Holder, Offer]] = [(offer.card, offer) for offer in offers]
@@ -72,15 +74,28 @@ class Controls:
             groups.setdefault(offer.group, []).append(buttons.button(offer))
         return groups
 
+    def tabs(self) -> dict[str, Groups]:
+        """Return a player's listed buttons, by the tab that the game puts them on."""
+        tabs: dict[str, Groups] = {}
+        for offer in self._offers_at(self.who or "", "list"):
+            groups = tabs.setdefault(offer.tab, {})
+            groups.setdefault(offer.group, []).append(buttons.button(offer))
+        return tabs
+
+    def walkthroughs(self, who: str | None) -> list[Link]:
+        """Return the links that level a character up or, for None, that make a new one."""
+        return links_for(self._history.game, self._table, who)
+
     def due(self) -> Groups:
         """Return what play is waiting for. The GM can act for anyone, and so gets all of it.
 
         A player also gets a button to withdraw each of their own open requests.
         """
-        groups: Groups = {}
-        for item in pending(self._game_offers, self.who):
-            heading = self._heading(item.owner, item.text)
-            groups.setdefault(heading, []).extend(self._pending_buttons(item))
+        items = pending(self._game_offers, self.who)
+        groups: Groups = {self._heading(item.owner, item.text): [] for item in items}
+        # Under a shared heading, a character's own move comes before the GM's overruling.
+        for item in sorted(items, key=lambda item: item.owner is None):
+            groups[self._heading(item.owner, item.text)] += self._pending_buttons(item)
         for request in open_requests(self._history):
             if request.who == self.who:
                 withdraw = Offer("", "Withdraw it", Suggest(Decline, entry=request.entry))
@@ -99,16 +114,19 @@ class Controls:
         return f"{about}: {text}"
 
     def _pending_buttons(self, item: Pending) -> list[Button]:
-        if item.request is None:
-            return [buttons.button(offer) for offer in item.offers]
-        # Approving a strike, correct, rewind or reveal shows a dry run first, as giving one does.
-        approve, decline = map(buttons.button, item.offers)
-        verbs = self._history.game.catalogue.family(item.request.command.partition(" ")[0])
-        is_previewed = any(issubclass(verb.command, buttons.PREVIEWED) for verb in verbs)
-        return [approve._replace(asks=is_previewed), decline]
+        offers = item.offers
+        if item.request:
+            asker = item.request.who or "the player"
+            sides = (f"This sides with {asker}.", f"This sides against {asker}: nothing changes.")
+            offers = tuple(map(_with_detail, offers, sides))
+        return [buttons.button(offer) for offer in offers]
 
     def _offers_at(self, holder: Holder, *places: OfferPlace) -> Iterator[Offer]:
         return (offer for key, offer in self._offers if key == holder and offer.place in places)
+
+
+def _with_detail(offer: Offer, detail: str) -> Offer:
+    return offer.at(offer.place, detail=detail)
 
 
 def _player_offers(game_offers: Offers, who: str) -> Iterator[Offer]:
@@ -128,14 +146,15 @@ def _gm_offers(game_offers: Offers) -> Iterator[Offer]:
         )
     scene = partial(Offer, "The scene", place="roll")
     add_countdown = game_offers.history.game.commands["countdown-add"]
-    yield scene("Countdown", Suggest(add_countdown, name=..., start=..., kind=..., secret=...))
+    countdown = Suggest(add_countdown, name=..., start=..., kind=..., secret=...)
+    yield scene("Countdown", countdown, more=("loop", "grow", "paused"))
     yield scene("Dice", Suggest(RollDice, expression=..., secret=...))
     yield scene("Note", Suggest(Note, text=..., secret=...))
     # Only the search box lists these two.
     yield scene("Secret note", Suggest(Note, text=..., secret=True)).at("list")
     yield scene("Secret dice roll", Suggest(RollDice, expression=..., secret=True)).at("list")
     if game_offers.table.session is None:
-        yield scene("Start a session", Suggest(StartSession, title=...))
+        yield scene("Start a session", Suggest(StartSession, title=...), more=("number",))
     else:
         yield scene("End the session", Suggest(EndSession))
 
@@ -144,7 +163,8 @@ def _countdown_offers(name: str, countdown: Countdown) -> Iterator[Offer]:
     offer = partial(Offer, "Countdown", card=name)
     if countdown.value:
         yield offer("Tick", Suggest(countdowns.TickCountdown, countdown=name), place="down")
-    yield offer("Set", Suggest(countdowns.SetCountdown, countdown=name, value=...))
+    change = Suggest(countdowns.SetCountdown, countdown=name, value=...)
+    yield offer("Set", change, labels={"value": f"Its new value, in place of {countdown.value}"})
     if countdown.paused:
         yield offer("Resume", Suggest(countdowns.ResumeCountdown, countdown=name))
     else:

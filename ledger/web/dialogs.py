@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ledger import command_index
 from ledger.campaign import Campaign
-from ledger.core.commands import Approve, Undo
+from ledger.core.commands import Undo
 from ledger.core.refusals import Refusal
 from ledger.kit.catalogue import Verb
 from ledger.kit.inputs import inputs
@@ -26,7 +26,7 @@ def form(view: Campaign, seat: Seat, tap: Tap) -> str:
     controls = list(inputs(view.game, table, verb, tap, seat.character, view.library()))
     controls = [questions.with_completions(view, verb, control) for control in controls]
     is_take_back = seat.is_player and verb.command is Undo
-    is_previewed = is_take_back or issubclass(verb.command, (*buttons.PREVIEWED, Approve))
+    is_previewed = is_take_back or issubclass(verb.command, buttons.PREVIEWED)
     if is_previewed:
         controls = [
             control
@@ -35,9 +35,6 @@ def form(view: Campaign, seat: Seat, tap: Tap) -> str:
         ]
     names = [*tap.values.get("by", ()), *tap.values.get("who", ())]
     subtitle = [name for name in names if name != seat.character]
-    # A grave command's detail is a warning, which gets a paragraph of its own.
-    if tap.detail and not forms.is_grave(verb):
-        subtitle.append(tap.detail)
     return templating.render(
         "form.html",
         tap=tap,
@@ -48,6 +45,7 @@ def form(view: Campaign, seat: Seat, tap: Tap) -> str:
         grave=forms.is_grave(verb),
         takes_a_note=command_index.makes_an_entry(verb),
         previews=bool(is_previewed or tap.corrects),
+        texts=view.library().texts([tap.about]) if len(tap.about) > 1 else (),
     )
 
 
@@ -61,13 +59,26 @@ def sheet(view: Campaign, seat: Seat, key: str) -> str:
     if card is None and countdown not in table.countdowns:
         raise Refusal("that has left the table.", "The page shows what is there.")
     groups = {}
+    links = []
     # The buttons for a player's own character are on their page already.
     if seat.is_gm or (seat.is_player and key != seat.key):
         controls = Controls(history, table, seat.character)
         holder = card.name if card else controls.clock(countdown)
         groups = controls.groups(holder, "due", "roll", "card", "list")
+        if seat.is_gm and card and card in panel.party:
+            links = controls.walkthroughs(card.name)
     texts = view.library().texts(card.listings) if card else ()
-    return templating.render("sheet.html", card=card, clock=countdown, groups=groups, texts=texts)
+    return templating.render(
+        "sheet.html", card=card, clock=countdown, groups=groups, links=links, texts=texts
+    )
+
+
+def text(view: Campaign, seat: Seat, listing: list[str]) -> str:
+    """Render the library's text for something on a sheet. `listing` is one of `Card.listings`."""
+    texts = view.library().texts([listing]) if len(listing) > 1 else ()
+    if not texts:
+        raise Refusal("the library has no text for that.", "The GM can add its file.")
+    return templating.render("texts.html", title=listing[-1], texts=texts)
 
 
 def commands(view: Campaign, seat: Seat) -> str:

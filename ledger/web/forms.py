@@ -13,9 +13,10 @@ class Tap(Draft):
     """The command that a button holds. The browser sends it back, to act or to get its form."""
 
     action: str  # The command's tag.
-    shown: dict[str, str] = {}  # choice -> the label to show for it. The key "" is for no choice.
     title: str = ""
     detail: str = ""
+    about: tuple[str, ...] = ()  # The listing, and any of its features, whose text the form shows.
+    counts: bool = False  # A tap on a row of boxes gives `amount`, by which box it lands on.
     corrects: int = 0  # The entry that this command would replace.
 
 

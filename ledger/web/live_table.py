@@ -15,14 +15,29 @@ from ledger.core.refusals import Refusal
 from ledger.web import links, templating
 from ledger.web.controls import Controls
 from ledger.web.links import Seat
-from ledger.web.table_blocks import card_block_key, table_blocks
+from ledger.web.table_blocks import TableBlock, card_block_key, table_blocks
 from projections.feed import feed
 from projections.narration import with_gists
 from projections.party import Status, status
+from projections.result_card import result_card
 
 STORY_LENGTH = 40
+MOST_AT_SIDE = 4
 # The ids of the page's elements that an update can fill. `static/live.js` has the same list.
-SECTIONS = ("heading", "latest", "story", "stage", "mine", "actions", "due", "tools")
+SECTIONS = (
+    "heading",
+    "latest",
+    "story",
+    "stage",
+    "underway",
+    "mine",
+    "tabs",
+    "actions",
+    "due",
+    "waiting",
+    "staged",
+    "tools",
+)
 
 # What one seat's page is sent: HTML for its `SECTIONS`, and a few values such as the entry number.
 Update = dict[str, Any]
@@ -81,14 +96,21 @@ def render_for_every_seat(campaign: Campaign) -> RenderedTable:
 
 def _story_sections(view: Campaign, table: Status) -> Update:
     """Return what every seat has: the heading, the latest entry and the recent entries."""
-    items = feed(view.history(), STORY_LENGTH)
+    history = view.history()
+    items = feed(history, STORY_LENGTH)
     has_older = len(items) == STORY_LENGTH
     return {
         "entry": table.entry,
         "name": table.campaign,
         "heading": templating.render("heading.html", status=table),
+        # A phone puts away its player's own result if that no longer stands as it was.
+        "changed": [
+            *(item.told.entry for item in items if not item.in_force),
+            *(item.result.entry for item in items if item.result),
+        ],
         "story": _section("story", items, has_older),
-        "latest": _section("latest_entry", items[0]),
+        "latest": _section("latest_entry", result_card(history, history.newest, items[0])),
+        "underway": _section("underway", table.panel.in_progress, table.panel.owed),
     }
 
 
@@ -100,7 +122,7 @@ def _player_sections(
     `block_cache` is shared between the players, since most blocks are the same for all of them.
     """
     blocks = {}
-    for block in table_blocks(table.panel, table.clocks):
+    for block in _stage_blocks(table):
         if block.key == card_block_key(seat.key):
             continue
         # The adversaries' cards have this player's own Attack buttons, so they are never reused.
@@ -108,10 +130,12 @@ def _player_sections(
             block_cache[block.key] = block.render(controls)
         blocks[block.key] = block_cache[block.key]
     own_card = next(card for card in table.panel.party if card.key == seat.key)
+    tabs = controls.tabs()
     return {
         "mine": _section("own_sheet", own_card, controls),
         "stage": _section("stage", blocks),
-        "actions": _section("other_actions", controls.groups(own_card.name, "list")),
+        "tabs": _section("tab_bar", tabs),
+        "actions": _section("tab_pages", tabs, own_card, controls.walkthroughs(seat.name)),
         "due": _section("pending_actions", controls.due()),
     }
 
@@ -127,10 +151,18 @@ def _gm_sections(campaign: Campaign, table: Status) -> Update:
         "undo": _describe_target(campaign, Undo()),
         "redo": _describe_target(campaign, Redo()),
     }
+    # A long list, such as everyone's downtime moves, needs more room than the side of the screen.
+    due = controls.due()
+    long_lists = {heading: group for heading, group in due.items() if len(group) > MOST_AT_SIDE}
+    short_lists = {heading: group for heading, group in due.items() if heading not in long_lists}
     return {
         "stage": stage,
-        "due": _section("pending_actions", controls.due()),
-        "tools": _section("gm_tools", controls, targets, table.entry),
+        "staged": _section("staged", controls.groups("", "staged")),
+        # The GM has buttons for all that is owed, so it is not listed again here.
+        "underway": _section("underway", table.panel.in_progress, ()),
+        "due": _section("pending_actions", short_lists),
+        "waiting": _section("pending_actions", long_lists),
+        "tools": _section("gm_tools", controls, targets, table),
     }
 
 
@@ -145,10 +177,14 @@ def _describe_target(campaign: Campaign, command: Undo | Redo) -> str:
 
 def _stage(table: Status, controls: Controls | None) -> str:
     """Render the stage: the page's section with the party, the adversaries and the countdowns."""
-    blocks = table_blocks(table.panel, table.clocks)
-    return _section("stage", {block.key: block.render(controls) for block in blocks})
+    return _section("stage", {block.key: block.render(controls) for block in _stage_blocks(table)})
+
+
+def _stage_blocks(table: Status) -> list[TableBlock]:
+    # What is under way comes and goes, so it has a section of its own where it moves nothing.
+    return [block for block in table_blocks(table.panel, table.clocks) if block.key != "underway"]
 
 
 def _section(macro: str, *arguments: Any) -> str:
     # An update is sent as JSON, and msgspec encodes only a plain `str`.
-    return str(templating.render_macro("live_macros.html", macro, *arguments))
+    return str(templating.render_macro("live_macros.html", macro, *arguments)).strip()

@@ -25,12 +25,12 @@ def static_file(name: str) -> Response:
 
 def refusal_as_text(refusal: Refusal, seat: Seat) -> Response:
     """Return the response to a refused request for a page."""
-    return PlainTextResponse(_refusal_message(refusal, seat), 404)
+    return PlainTextResponse(refusal_message(refusal, seat), 404)
 
 
 def refusal_as_json(refusal: Refusal, seat: Seat) -> Response:
     """Return the response to a refused command. `static/acting.js` reads it."""
-    message = _refusal_message(refusal, seat)
+    message = refusal_message(refusal, seat)
     body = {
         "error": message,
         "html": submit.refused(message, refusal, seat),
@@ -40,7 +40,7 @@ def refusal_as_json(refusal: Refusal, seat: Seat) -> Response:
     return JSONResponse(body, 409)
 
 
-def _refusal_message(refusal: Refusal, seat: Seat) -> str:
+def refusal_message(refusal: Refusal, seat: Seat) -> str:
     if isinstance(refusal, Fault) and not seat.is_gm:
         # A fault's own text may quote a secret entry, or name a file on the host.
         if isinstance(refusal, Damaged):

@@ -5,15 +5,17 @@ and refuses any command that the seat may not give.
 """
 
 from difflib import get_close_matches
+from itertools import islice
 from typing import Annotated, Any, Literal
 
 from markupsafe import Markup
 from msgspec import Meta, Struct
 
 from ledger import command_index
-from ledger.campaign import Campaign, Done, NextDraw, Submission
+from ledger.campaign import Campaign, Done, DrawTaken, NextDraw, Submission
 from ledger.core import limits
 from ledger.core.commands import Bookkeeping, Correct
+from ledger.core.entry import Entry
 from ledger.core.hints import Adjust, Give, Suggest, Terminal
 from ledger.core.refusals import BadUsage, Fault, Refusal
 from ledger.core.text import listed, shortened, visible
@@ -25,6 +27,7 @@ from ledger.kit.lines import Parsed
 from ledger.kit.secret_flag import require_no_stray_secret
 from ledger.kit.split import split
 from ledger.mechanics.list_replacement import Replaces
+from ledger.mechanics.sessions import EndSession
 from ledger.replies import Question
 from ledger.reports import answer as answer_report
 from ledger.reports import json_text
@@ -33,8 +36,11 @@ from ledger.web import buttons, forms, questions, templating
 from ledger.web.links import Seat
 from projections.answer import answer
 from projections.feed import feed_item
+from projections.result_card import result_card
 
 RetryId = Annotated[str, Meta(min_length=8, max_length=64)]
+# A roll that is more than this many entries behind the table is not sent again by itself.
+MOST_RIVALS = 30
 # The labels of the options that can let a refused correction go ahead.
 OVERRIDE_LABELS = {
     "forgive": "Forgive: keep later play that is now short of a cost or a die",
@@ -84,7 +90,33 @@ def act(campaign: Campaign, seat: Seat, request: Request) -> dict[str, Any] | Qu
         return {"report": _run_with_terminal_options(campaign, seat, parsed, submission)}
     if parsed.dry_run:
         raise Refusal("a player's page makes no dry runs.", "Leave that option out.")
-    return _answer(campaign, seat, _submit(campaign, request, submission))
+    try:
+        return _answer(campaign, seat, _submit(campaign, request, submission))
+    except DrawTaken:
+        if request.draw and (rivals := _rolls_by_other_players(campaign, seat, request.draw)):
+            return {"rivals": rivals}
+        raise
+
+
+def _rolls_by_other_players(view: Campaign, seat: Seat, named: NextDraw) -> list[str]:
+    """Return the public bytes of the rolls that took a named draw and those after it.
+
+    The phone checks them, and rolls again by itself. There are none if anything else moved the
+    dice on, such as the GM's roll, since a host could use that to discard a roll unseen.
+    """
+    history = view.history()
+    rivals: list[Entry] = []
+    for entry in islice(history.entries_back(1, history.newest.n, undone=True), MOST_RIVALS):
+        position = entry.position
+        if (position.seal, position.cuts) != (named.seal, named.cuts):
+            return []
+        if position.draw <= named.draw:
+            return [history.public_bytes(rival.n).decode() for rival in reversed(rivals)]
+        if entry.draw:
+            if not entry.draw.value or entry.seat <= 0 or str(entry.seat) == seat.key:
+                return []
+            rivals.append(entry)
+    return []
 
 
 def _run_with_terminal_options(
@@ -112,16 +144,19 @@ def _answer(campaign: Campaign, seat: Seat, done: Done) -> dict[str, Any]:
     # The page shows what the table is waiting for anyway, so the answer does not repeat that.
     on_the_page = campaign.game.panel(done.after).owed
     advice = [
-        (owed.text, buttons.suggested(owed.options, gm=seat.is_gm))
+        (owed, buttons.suggested(owed.options, gm=seat.is_gm))
         for owed in (*result.reminders, *result.owed)
         if owed not in on_the_page and not owed.holder
     ]
-    entry = feed_item(history, history.entry(done.entry.n))
+    card = result_card(history, history.entry(done.entry.n))
+    has_ended_a_session = isinstance(done.entry.command, EndSession)
     return {
         "entry": done.entry.n,
         "text": visible(result.told.text),
         "changes": in_words(result.changes),
-        "html": templating.render("answer.html", result=result, item=entry, advice=advice),
+        "html": templating.render(
+            "answer.html", result=result, card=card, advice=advice, has_recap=has_ended_a_session
+        ),
         # The browser checks these exact bytes for the draw (sealed random number) that it asked
         # for, and for the salt that it mixed in.
         "public": history.public_bytes(done.entry.n).decode(),

@@ -20,7 +20,8 @@ class TableBlock(NamedTuple):
 
     def render(self, controls: "Controls | None" = None) -> Markup:
         """Return the block's HTML. Without `controls`, it has no buttons."""
-        return templating.render_macro("table_macros.html", self.macro, *self.arguments, controls)
+        html = templating.render_macro("table_macros.html", self.macro, *self.arguments, controls)
+        return html.strip()  # The styles hide a block only if it is wholly empty.
 
 
 def table_blocks(panel: Panel, clocks: tuple[Clock, ...]) -> Iterator[TableBlock]:

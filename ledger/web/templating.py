@@ -1,5 +1,6 @@
 """Sets up Jinja, and renders the files in `templates/`."""
 
+from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -7,11 +8,16 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from ledger.core.entry import Die
 from ledger.core.hints import for_a_page
 from ledger.core.text import numbered, visible
-from ledger.mechanics.panel import Reading
+from ledger.dice.sources import FATE
+from ledger.mechanics.panel import Card, Reading
 from ledger.reports.changes import amount, caption, in_words
 from ledger.web import svg
+
+# The address and the name of each page that every seat can look back on.
+LOOKING_BACK = [(name.lower(), name) for name in ("Recap", "Replay", "Log", "Luck", "Ask")]
 
 
 def sentence(cause: str) -> str:
@@ -22,6 +28,24 @@ def sentence(cause: str) -> str:
 def is_gauge(reading: Reading) -> bool:
     """Return whether a reading is drawn as a row with boxes or a count, and not as a small tag."""
     return isinstance(reading.value, int) and not reading.group
+
+
+def face_of(die: Die) -> str:
+    """Return a die's face as it is printed on the die."""
+    return "−0+"[die.face - 1] if die.role == FATE else str(die.face)
+
+
+def pairs_in(texts: Iterable[str]) -> dict[str, str]:
+    """Split a form's KEY=VALUE texts."""
+    return {key: value for key, _, value in (text.rpartition("=") for text in texts)}
+
+
+def grouped(cards: Iterable[Card]) -> list[list[Card]]:
+    """Put together the cards that share a group. Every other card stands alone."""
+    groups: dict[str, list[Card]] = {}
+    for card in cards:
+        groups.setdefault(card.group or card.key, []).append(card)
+    return list(groups.values())
 
 
 def _show_control_characters(value: Any) -> Any:
@@ -46,6 +70,10 @@ environment.globals |= {
     "numbered": numbered,
     "for_a_page": for_a_page,
     "svg": svg,
+    "looking_back": LOOKING_BACK,
+    "grouped": grouped,
+    "pairs_in": pairs_in,
+    "face_of": face_of,
 }
 environment.tests["gauge"] = is_gauge
 

@@ -55,7 +55,7 @@ def test_help_alone_lists_the_commands(table, serve, visit):
 def test_the_form_for_why_suggests_values(table):
     with table.given("countdown add Flood 4").open() as campaign:
         form = dialogs.form(campaign, links.Seat(links.GM, "GM"), Tap("why"))
-    suggestions = re.search(r'<datalist id="value-list">(.*?)</datalist>', form)[1]
+    suggestions = re.search(r'<datalist id="field-value-list">(.*?)</datalist>', form)[1]
     assert {"hp", "Fear", "Flood"} <= set(re.findall(r'value="(.*?)"', suggestions))
 
 

@@ -134,7 +134,8 @@ def test_a_retry_makes_one_entry_even_when_the_action_is_no_longer_on_offer(tabl
     )
     assert table["entry"] == 6
     assert table.json("audit 6")["by"] == "Mira"
-    assert post(served, "Bram", "act", **request | tap(served, "Bram", "Agility")).json()["stale"]
+    late = post(served, "Bram", "act", **request | tap(served, "Bram", "Agility")).json()
+    assert ([json.loads(rival)["n"] for rival in late["rivals"]], table["entry"]) == ([6], 6)
 
 
 def test_the_gms_link_runs_any_command_but_reaches_no_file(table, served):

@@ -41,7 +41,9 @@ class Routes:
             Route("/t/{token}/static/{name}", self._endpoint(_static_file)),
         ]
         for area in self._areas:
-            for method, handlers in (("GET", area.gets()), ("POST", area.posts())):
+            posts = {path: self._counted(handler) for path, handler in area.posts().items()}
+            posts |= area.posts_that_read()
+            for method, handlers in (("GET", area.gets()), ("POST", posts)):
                 for path, handler in handlers.items():
                     if path not in area.open_to_invitations:
                         handler = _closed_to_invitations(path, handler)
@@ -52,6 +54,15 @@ class Routes:
         app.router.redirect_slashes = False
         return app
 
+    def _counted(self, handler: Handler) -> Handler:
+        """Wrap a handler that writes, so that it counts against the seat's limit."""
+
+        async def counted(request: Request, seat: Seat) -> Response:
+            require_within(self._write_limit, seat)
+            return await handler(request, seat)
+
+        return counted
+
     def _endpoint(self, handler: Handler) -> Callable[[Request], Awaitable[Response]]:
         """Wrap a handler, to find the link's seat first and to turn errors into responses."""
 
@@ -59,8 +70,6 @@ class Routes:
             seat = self._room.seat(token_of(request))
             if seat is None:
                 raise HTTPException(404, responses.NO_LINK)
-            if request.method == "POST":
-                require_within(self._write_limit, seat)
             try:
                 return await handler(request, seat)
             except (msgspec.DecodeError, UnicodeError, RecursionError):

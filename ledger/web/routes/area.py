@@ -41,6 +41,10 @@ class Area:
     def posts(self) -> Handlers:
         return {}
 
+    def posts_that_read(self) -> Handlers:
+        """Return the POST handlers that write nothing. Each limits its own rate."""
+        return {}
+
     def count_a_read(self, seat: Seat) -> None:
         require_within(self._read_limit, seat)
 

@@ -1,6 +1,6 @@
 """The URLs of the live table: its updates, its dialogs, and the commands that it sends."""
 
-from functools import partial
+from functools import cached_property, partial
 
 import msgspec
 from starlette.requests import Request
@@ -15,16 +15,22 @@ from ledger.core.envelope import digest
 from ledger.replies import Question
 from ledger.web import (
     dialogs,
+    form_preview,
     live_table,
     questions,
     submit,
 )
 from ledger.web.forms import Tap
 from ledger.web.links import Seat
-from ledger.web.routes.area import Area, Handlers, require, text_of, token_of
+from ledger.web.rate_limit import RateLimiter
+from ledger.web.routes.area import Area, Handlers, require, require_within, text_of, token_of
 
 
 class Play(Area):
+    @cached_property
+    def _preview_limit(self) -> RateLimiter:
+        return RateLimiter(per_second=10, burst=60)
+
     def gets(self) -> Handlers:
         return {
             "": self._live_page,
@@ -32,11 +38,16 @@ class Play(Area):
             "now": self._latest_update,
             "form": self._form_dialog,
             "sheet": self._sheet_dialog,
+            "text": self._text_dialog,
             "commands": self._search_results,
         }
 
     def posts(self) -> Handlers:
         return {"act": self._act}
+
+    def posts_that_read(self) -> Handlers:
+        # A form may hold a secret, so it must stay out of the address, which a proxy would log.
+        return {"preview": self._form_preview}
 
     async def _live_page(self, request: Request, seat: Seat) -> Response:
         return HTMLResponse(live_table.page(seat, self.room.now.updates[seat.key]))
@@ -58,6 +69,17 @@ class Play(Area):
         require(seat.can_act)
         tap = msgspec.json.decode(text_of(request, "tap"), type=Tap)
         return HTMLResponse(await self.tasks.read_quickly(seat, partial(dialogs.form, tap=tap)))
+
+    async def _form_preview(self, request: Request, seat: Seat) -> Response:
+        require(seat.can_act)
+        require_within(self._preview_limit, seat)
+        form = msgspec.json.decode(await request.body(), type=form_preview.Request)
+        task = partial(form_preview.preview, request=form)
+        return JSONResponse(await self.tasks.read_quickly(seat, task))
+
+    async def _text_dialog(self, request: Request, seat: Seat) -> Response:
+        task = partial(dialogs.text, listing=request.query_params.getlist("of"))
+        return HTMLResponse(await self.tasks.read_quickly(seat, task))
 
     async def _sheet_dialog(self, request: Request, seat: Seat) -> Response:
         task = partial(dialogs.sheet, key=text_of(request, "of"))

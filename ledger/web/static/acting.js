@@ -4,7 +4,7 @@
 // is an intent with a retry id, the draw that it expects, and a salt for its dice.
 import { close, paragraph, show } from "./dialog.js";
 import { changeWithoutStrayInput, ignoreTapsBriefly, parseHtml, patchChildren } from "./dom_updates.js";
-import { randomHex, verifyRoll } from "./proof.js";
+import { drawAfter, randomHex, verifyRoll } from "./proof.js";
 import { Refused, errorMessage, request as send } from "./requests.js";
 
 const ANSWER_SHOWN_MS = 12000;
@@ -14,9 +14,12 @@ const PREVIEW_TIMEOUT_MS = 30000;
 const CATCH_UP_MS = 1500;
 const RETRY_DELAY_MS = 250;
 const MOST_ATTEMPTS = 4;
+const MOST_NEW_TRIES = 3;
+const DRAW_TAKEN = "The dice moved on just as you tapped, so nothing was rolled for you. Tap again.";
 export const IN_DOUBT = "The table cannot be reached, so that may not have counted.";
 
 const answerBox = document.getElementById("answer");
+const isPlayer = document.body.matches(".player");
 let queue = Promise.resolve();
 let nextDraw = null;
 let follower = null; // This keeps the tab up to date with the table.
@@ -46,17 +49,22 @@ export function say(nodes, { bad = false, stays = bad } = {}) {
   const message = document.createElement("div");
   message.className = bad ? "bad" : "";
   message.tabIndex = 0;
-  message.append(...nodes);
+  const dismiss = Object.assign(paragraph("×", "dismiss", "button"), { type: "button", ariaLabel: "Put this away" });
+  dismiss.addEventListener("click", () => message.remove());
+  message.append(...nodes, dismiss);
   changeWithoutStrayInput(() => answerBox.replaceChildren(message));
   ignoreTapsBriefly(message);
   clearTimeout(hideTimer);
   if (!stays) hideTimer = setTimeout(() => message.remove(), ANSWER_SHOWN_MS);
 }
 
-// Clear the answer box if it is about an older entry. A warning about a lost request stays.
-export function clearOutdatedAnswer(newestEntry) {
+// Clear the answer box if it is about an older entry. A warning about a lost request stays, and so
+// does a player's own result, unless it is among the entries that have since been `changed`.
+export function clearOutdatedAnswer(newestEntry, changed = []) {
   const shownEntry = Number(answerBox.firstChild?.dataset.entry);
-  if (!unanswered.length && shownEntry < newestEntry) answerBox.replaceChildren();
+  const isOutdated = isPlayer ? changed.includes(shownEntry) : shownEntry < newestEntry;
+  if (!unanswered.length && isOutdated) answerBox.replaceChildren();
+  else if (shownEntry < newestEntry) answerBox.firstChild.classList.add("folded");
 }
 
 // Post JSON or a file, and return the JSON answer. Any other answer is returned as an error.
@@ -127,20 +135,25 @@ export async function recallUnanswered() {
 function checkRoll(answer, request) {
   const entry = JSON.parse(answer.public);
   const ledgerRolled = entry.draw || (entry.dice ?? []).some(([, , , origin]) => origin !== "typed");
-  if (!document.body.matches(".player") || !ledgerRolled) return null;
+  if (!isPlayer || !ledgerRolled) return null;
   const problem = request.draw ? verifyRoll(answer, request.draw, request.salt) : "no draw could be named beforehand";
   if (problem) return { failed: true, notice: paragraph(`This device could not prove the roll: ${problem}.`, "refused") };
   return { failed: false, notice: paragraph("✓ Checked on this device", "proved") };
 }
 
-function showAnswer(answer, request) {
+// `rivals` are the other players' rolls that made this device send the roll again.
+function showAnswer(answer, request, rivals = []) {
   const verdict = checkRoll(answer, request);
   const failed = Boolean(verdict?.failed);
   const nodes = parseHtml(answer.html);
   if (failed) nodes.firstElementChild.before(verdict.notice);
   else if (verdict) nodes.firstElementChild.after(verdict.notice);
-  const hasButtons = nodes.querySelector("button") !== null;
-  say([nodes], { bad: failed, stays: failed || hasButtons });
+  if (rivals.length) {
+    const who = rivals.map((entry) => `${entry.by} (#${entry.n})`).join(" and ");
+    nodes.firstElementChild.after(paragraph(`${who} rolled at the same moment, so your roll was sent again.`, "advice"));
+  }
+  const hasButtons = nodes.querySelector("button, .button") !== null;
+  say([nodes], { bad: failed, stays: failed || hasButtons || (isPlayer && document.body.matches(".live")) });
   // A failed check gets no entry number, so that later play does not clear it away.
   if (!failed) answerBox.firstChild.dataset.entry = answer.entry;
 }
@@ -160,14 +173,30 @@ export function showReport(html) {
   document.dispatchEvent(new Event("acted"));
 }
 
+// Deliver a request. If other players' rolls took its draw, check that they did, and send it again
+// with the next draw and a new salt. Return the last request, its answer, and those rolls.
+async function deliverPastRivals(firstRequest, form) {
+  let request = firstRequest;
+  const rivals = [];
+  for (let newTries = 0; ; newTries++) {
+    const answer = await deliver(request, form);
+    if (!answer?.rivals) return { request, answer, rivals };
+    const entries = answer.rivals.map((text) => JSON.parse(text));
+    const draw = entries.length && drawAfter(entries, request.draw, Number(document.body.dataset.seat));
+    if (!draw || newTries === MOST_NEW_TRIES) return { request, answer: { error: DRAW_TAKEN, stale: true }, rivals };
+    rivals.push(...entries);
+    request = { ...request, draw, salt: randomHex() };
+  }
+}
+
 // Make a request, send it and show what happened. Return false if it was refused or not made.
 async function carryOut(makeRequest, form, handleRefusal) {
   // Without a stream, the draw that this tab knows may be a second old.
   if (!follower.isStreaming()) await catchUp();
-  const request = await makeRequest();
-  if (!request) return false;
-  unanswered = unanswered.filter((earlier) => earlier.id !== request.id);
-  const answer = await deliver(request, form);
+  const firstRequest = await makeRequest();
+  if (!firstRequest) return false;
+  unanswered = unanswered.filter((earlier) => earlier.id !== firstRequest.id);
+  const { request, answer, rivals } = await deliverPastRivals(firstRequest, form);
   if (answer?.stale) await catchUp();
   else if (!follower.isStreaming()) follower.catchUp();
   if (answer?.error) {
@@ -181,7 +210,7 @@ async function carryOut(makeRequest, form, handleRefusal) {
   } else if (answer.report !== undefined) {
     showReport(answer.report);
   } else {
-    showAnswer(answer, request);
+    showAnswer(answer, request, rivals);
     document.dispatchEvent(new Event("acted"));
   }
   return true;
@@ -215,14 +244,28 @@ export async function act(intent, source, handleRefusal) {
   }
 }
 
+// Return the box in which the user names a KEY=VALUE pair, if `input` is such a pair's value.
+function nameBoxOf(input) {
+  return input.closest(".named-pair")?.querySelector("[data-names-pair]");
+}
+
+// Return the KEY of an input that is sent as KEY=VALUE, quoted if it needs to be.
+function keyOf(input) {
+  const name = nameBoxOf(input)?.value.trim();
+  if (name === undefined) return input.dataset.key;
+  return /[,="]/.test(name) ? `"${name.replace(/"/g, '""')}"` : name;
+}
+
 // Return a form's intent: for each field, the texts of its filled boxes and its ticked choices.
 export function intentOf(form) {
   const values = {};
   for (const input of form.querySelectorAll("input[name]")) {
     const isUnticked = input.matches("[type=radio], [type=checkbox]") && !input.checked;
-    if (isUnticked || !input.value.trim()) continue;
+    const isUnchanged = "current" in input.dataset && input.value === input.defaultValue;
+    const key = keyOf(input);
+    if (isUnticked || isUnchanged || !(input.value.trim() || nameBoxOf(input)?.value.trim())) continue;
     values[input.name] ??= [];
-    values[input.name].push(input.dataset.key ? `${input.dataset.key}=${input.value}` : input.value);
+    values[input.name].push(key === undefined ? input.value : `${key}=${input.value}`);
   }
   return { action: form.dataset.action, corrects: Number(form.dataset.corrects), values };
 }

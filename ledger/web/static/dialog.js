@@ -10,6 +10,10 @@ const content = dialog.lastElementChild;
 let version = 0;
 // The URL and the selector of the content, if `refresh` should keep it up to date.
 let liveSource = null;
+let shownUrl = null;
+let hasPushedState = false;
+// The last form that was closed with typing in it, and its URL. It opens again as it was left.
+let halfFilled = null;
 
 // Make an element that holds this text. It is a paragraph unless `tag` says otherwise.
 export function paragraph(text, className = "", tag = "p") {
@@ -20,10 +24,16 @@ export function paragraph(text, className = "", tag = "p") {
 export function show(...nodes) {
   version++;
   liveSource = null;
+  shownUrl = null;
   content.replaceChildren(...nodes);
   dialog.ariaLabel = content.querySelector("h2")?.textContent ?? "Details";
   ignoreTapsBriefly(dialog);
-  if (!dialog.open) dialog.showModal();
+  if (!dialog.open) {
+    dialog.showModal();
+    // This gives the browser's Back something to close, in place of the page.
+    if (!history.state?.isDialog) history.pushState({ isDialog: true }, "");
+    hasPushedState = true;
+  }
   // On a phone, focusing a box would raise the keyboard over the choices.
   const hasMouse = matchMedia("(pointer: fine)").matches;
   const firstBox = hasMouse ? content.querySelector("input:required:not([type=radio])") : null;
@@ -31,9 +41,30 @@ export function show(...nodes) {
   content.dispatchEvent(new Event("shown", { bubbles: true }));
 }
 
+// Close the dialog because its work is done.
 export function close() {
+  shownUrl = null;
   dialog.close();
 }
+
+// A roll is never kept, since its old faces could go unnoticed into the next one.
+function isWorthKeeping(form) {
+  const boxes = [...form.querySelectorAll(".field input")];
+  return !form.elements.dice && boxes.some((box) => box.value !== box.defaultValue);
+}
+
+dialog.addEventListener("close", () => {
+  if (dialog.open) return;
+  const form = content.querySelector("form[data-rehearses]");
+  if (shownUrl && form && isWorthKeeping(form)) halfFilled = { url: shownUrl, form };
+});
+
+addEventListener("popstate", () => {
+  if (dialog.open) dialog.close();
+  // The dialog was closed some other way, so this Back was meant for the page.
+  else if (hasPushedState && !history.state?.isDialog) history.back();
+  hasPushedState = false;
+});
 
 // Fetch HTML and return it as nodes, or only the element that matches the selector.
 export async function fetchHtml(url, selector) {
@@ -49,7 +80,10 @@ export async function open(url, selector) {
   const askedAt = ++version;
   const node = await fetchHtml(url, selector).catch((error) => paragraph(errorMessage(error), "refused"));
   if (askedAt !== version) return;
-  show(node);
+  const isResumed = halfFilled?.url === url;
+  show(isResumed ? halfFilled.form : node);
+  if (isResumed) halfFilled = null;
+  shownUrl = url;
   if (selector) liveSource = { url, selector };
 }
 

@@ -4,7 +4,7 @@
 const IGNORE_TAPS_MS = 500;
 const CONTROLS = "[data-tap], [data-open]";
 // The page's scripts or its user set these attributes. The server's HTML never has them.
-const CLIENT_ATTRIBUTES = new Set(["style", "open", "aria-busy"]);
+const CLIENT_ATTRIBUTES = new Set(["style", "open", "aria-busy", "aria-current"]);
 
 const ignoreTapsTimers = new WeakMap();
 

@@ -2,41 +2,20 @@
 import { announceDraw, clearOutdatedAnswer, keepUpWith, recallUnanswered } from "./acting.js";
 import { close as closeDialog, fetchHtml, paragraph, refresh as refreshDialog } from "./dialog.js";
 import { changeWithoutStrayInput, parseHtml, patchChildren } from "./dom_updates.js";
+import { markOpenTab } from "./moving_about.js";
 import { followTable } from "./stream.js";
 import "./tapping.js";
+import { celebrateLatest, fitToTv, startTv } from "./tv.js";
 
 // The ids of the elements that an update can fill. web/live_table.py has the same list.
-const SECTIONS = ["heading", "latest", "story", "stage", "mine", "actions", "due", "tools"];
+const SECTIONS = ["heading", "latest", "story", "stage", "underway", "mine", "tabs", "actions", "due", "waiting", "staged", "tools"];
 const CONNECTION_NOTICES = { live: "", polling: "Updates every second", lost: "Reconnecting…" };
-const TV_DIALOG_MS = 45000;
-const TV_MIN_SCALE = 0.4;
-const TV_MAX_SCALE = 1.6;
-const TV_SCALE_ATTEMPTS = 6;
-const TV_BOTTOM_MARGIN_PX = 4;
 
 const isLivePage = document.body.matches(".live");
 const isTv = isLivePage && document.body.matches(".watch");
 const connectionNotice = document.getElementById("connection");
 const shownHtml = new Map(); // by section
 let isLinkClosed = false;
-let tvDialogTimer = null;
-
-// Nobody scrolls a TV, so find by bisection the largest text size at which the whole table fits.
-function fitToTv() {
-  if (!isTv || isLinkClosed) return;
-  const stage = document.getElementById("stage");
-  const setScale = (scale) => document.documentElement.style.setProperty("--tv-scale", scale);
-  let fits = TV_MIN_SCALE;
-  let tooLarge = TV_MAX_SCALE;
-  for (let attempt = 0; attempt < TV_SCALE_ATTEMPTS; attempt++) {
-    const scale = (fits + tooLarge) / 2;
-    setScale(scale);
-    const stageBottom = stage.getBoundingClientRect().bottom + scrollY;
-    if (stageBottom <= innerHeight - TV_BOTTOM_MARGIN_PX) fits = scale;
-    else tooLarge = scale;
-  }
-  setScale(fits);
-}
 
 function drawSections(update) {
   const changedIds = SECTIONS.filter(
@@ -47,9 +26,10 @@ function drawSections(update) {
       shownHtml.set(id, update[id]);
       patchChildren(document.getElementById(id), parseHtml(update[id]));
     }
-    clearOutdatedAnswer(update.entry);
+    clearOutdatedAnswer(update.entry, update.changed);
   });
-  if (changedIds.includes("stage")) fitToTv();
+  if (changedIds.includes("tabs")) markOpenTab();
+  if (isTv && changedIds.includes("stage")) fitToTv();
 }
 
 // On a page such as the log, fetch the part that depends on the campaign again.
@@ -70,6 +50,7 @@ function onUpdate(update) {
   if (isLivePage) drawSections(update);
   const previousEntry = document.body.dataset.entry;
   if (previousEntry && previousEntry !== String(update.entry)) {
+    if (isTv) celebrateLatest();
     refreshDialog();
     refreshPageContent();
   }
@@ -101,13 +82,7 @@ document.addEventListener("acted", () => {
   else refreshPageContent();
 });
 
-if (isTv) {
-  addEventListener("resize", fitToTv);
-  // A dialog that someone leaves open on the TV would hide the table all evening.
-  document.addEventListener("shown", () => {
-    clearTimeout(tvDialogTimer);
-    tvDialogTimer = setTimeout(closeDialog, TV_DIALOG_MS);
-  });
-}
+if (isTv) startTv();
+if (!window.HTMLDialogElement) document.querySelector(".too-old").classList.add("shown");
 
 keepUpWith(followTable({ onUpdate, onConnectionState, onLinkClosed }));

@@ -41,17 +41,34 @@ function nextFace(numbers, sides) {
   }
 }
 
-function findProblem(answer, namedDraw, salt) {
-  const [seal, drawIndex, link, cuts] = namedDraw;
-  if (toHex(sha256(utf8(answer.public))) !== answer.hash) return "the entry does not match its hash";
-  const { draw, position, dice = [] } = JSON.parse(answer.public);
+// Return why an entry is not a public roll from the named draw, or "" if it is one.
+function problemWithDraw({ draw, position }, [seal, drawIndex, link]) {
   const usedNamedDraw = draw?.value && position.seal === seal && position.draw === drawIndex + 1;
   if (!usedNamedDraw) return "it used another draw";
+  const previousLink = toHex(sha256(fromHex(position.link), sha256(fromHex(draw.value))));
+  return previousLink === link ? "" : "its draw is not the one that was sealed";
+}
+
+// Check that a named draw, and each one after it, went to a public roll from another player's seat.
+// Return the draw that follows them, or null if that is not so. `rivals` are those rolls' entries.
+export function drawAfter(rivals, namedDraw, ownSeat) {
+  let [seal, drawIndex, link, cuts] = namedDraw;
+  for (const entry of rivals) {
+    const isAnotherPlayers = entry.seat > 0 && entry.seat !== ownSeat;
+    if (!isAnotherPlayers || problemWithDraw(entry, [seal, drawIndex, link])) return null;
+    ({ draw: drawIndex, link } = entry.position);
+  }
+  return [seal, drawIndex, link, cuts];
+}
+
+function findProblem(answer, namedDraw, salt) {
+  if (toHex(sha256(utf8(answer.public))) !== answer.hash) return "the entry does not match its hash";
+  const entry = JSON.parse(answer.public);
+  const { draw, dice = [] } = entry;
+  const problem = problemWithDraw(entry, namedDraw);
+  if (problem) return problem;
   if (draw.salt !== salt) return "it left out your salt";
-  const drawValue = fromHex(draw.value);
-  const previousLink = toHex(sha256(fromHex(position.link), sha256(drawValue)));
-  if (previousLink !== link) return "its draw is not the one that was sealed";
-  const numbers = drawnNumbers(drawValue, cuts, salt);
+  const numbers = drawnNumbers(fromHex(draw.value), namedDraw[3], salt);
   const facesMatch = dice.every(([, sides, face, origin]) => origin === "sealed" && face === nextFace(numbers, sides));
   if (!dice.length || !facesMatch) return "its faces do not follow from the draw";
   return "";

@@ -20,7 +20,10 @@ function proxyMessage(status) {
 // Resolve to the ledger's own response, or throw. After any error but `Refused`, it is not known
 // whether the ledger carried out the request.
 export async function request(url, timeoutMs, options = {}) {
-  const response = await fetch(url, { ...options, signal: AbortSignal.timeout(timeoutMs) });
+  // `AbortSignal.timeout` would do this, but most TVs' browsers are older than it.
+  const controller = new AbortController();
+  setTimeout(() => controller.abort(), timeoutMs);
+  const response = await fetch(url, { ...options, signal: controller.signal });
   const isFromLedger = response.headers.has("Ledger-Answer");
   if (isFromLedger && response.status <= 500) return response;
   if (!isFromLedger && response.status < 500) throw new Refused(proxyMessage(response.status));

@@ -24,12 +24,13 @@ function resultList() {
   return document.getElementById("search-results");
 }
 
+// With nothing typed, a player sees what they can do now, and the GM sees the form of every command.
 function showResults() {
   const input = searchInput();
   if (!input) return;
   const results = hasSearchWords(input.value)
     ? search(allResults, input.value).slice(0, MAX_RESULTS_SHOWN)
-    : allResults.filter((result) => result.isGeneralForm);
+    : allResults.filter((result) => result.isGeneralForm !== Boolean(input.closest("dialog")));
   resultList().replaceChildren(...results.map((result) => result.item));
   // On the GM's screen the list covers the table, so it is shown only when it is asked for.
   const isWanted = input.value || input.closest("dialog") || input.dataset.browsing;

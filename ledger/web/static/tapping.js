@@ -1,6 +1,7 @@
 // Handles taps on buttons and submitted forms, and ignores the second tap of a double tap.
 import { IN_DOUBT, act, intentOf, post, preview, say, showNotice, showRefusal, showReport } from "./acting.js";
 import { open, paragraph, show } from "./dialog.js";
+import { rehearse } from "./inputs.js";
 import { refreshResults, submitLine } from "./search_box.js";
 import { Refused } from "./requests.js";
 
@@ -36,22 +37,32 @@ function givesACommand(control) {
   return Boolean(typed || (tap && asks === undefined) || control.form?.matches("[data-action]"));
 }
 
-// Give a button's command, or open its form. `source` is the element to mark as busy.
-function press(button, source = button) {
+// Return how far a tap on a box moves its track: up to that box, or back down to it. A tap on the
+// last filled box clears that one.
+function distanceTo(box) {
+  const boxes = [...box.parentElement.children];
+  const place = boxes.indexOf(box) + 1;
+  return box.matches(".on") ? Math.max(1, boxes.length - place) : place;
+}
+
+// Give a button's command, or open its form. `source` is the element to mark as busy, and `box` is
+// the box of a track that the tap landed on.
+function press(button, source = button, box = null) {
   const { tap, asks, seen, typed } = button.dataset;
   const isSearchResult = source === button && button.closest(".toolbar .search-box");
   if (isSearchResult) document.getElementById("line").value = "";
   if (asks !== undefined) return open(`form?${new URLSearchParams({ tap })}`);
   if (typed) return act({ line: typed }, button);
-  const { action, values } = JSON.parse(tap);
+  const { action, values, counts } = JSON.parse(tap);
+  if (counts && box && distanceTo(box) > 1) values.amount = [String(distanceTo(box))];
   return act({ action, values, seen: Number(seen ?? 0) }, source);
 }
 
 function copyLink(button) {
   // The newer clipboard API needs HTTPS, which a table's own network does not have.
-  button.parentElement.querySelector("input").select();
+  button.parentElement.querySelector("input, textarea").select();
   const copied = document.execCommand("copy");
-  say([paragraph(copied ? "Copied." : "The link is selected. Copy it from there.")]);
+  say([paragraph(copied ? "Copied." : "It is selected. Copy it from there.")]);
   button.focus();
 }
 
@@ -66,7 +77,7 @@ document.addEventListener("click", (event) => {
   }
   lastTap = tap;
   const data = control.dataset;
-  if (data.tap || data.typed) press(control);
+  if (data.tap || data.typed) press(control, control, event.target.closest("i"));
   else if (data.open) open(data.open);
   else if (data.show) show(document.getElementById(data.show).content.cloneNode(true));
   else if ("copy" in data) copyLink(control);
@@ -118,14 +129,17 @@ document.addEventListener("submit", (event) => {
 document.addEventListener("shown", ({ target }) => {
   const form = target.querySelector("[data-previews]");
   if (form) preview(form);
+  for (const other of target.querySelectorAll("[data-rehearses]")) rehearse(other);
   if (target.querySelector(".search-box")) refreshResults();
 });
 
-// When a ruling's form changes, its preview is out of date until the user pauses.
+// When a form changes, its preview is out of date until the user pauses.
 document.addEventListener("input", ({ target }) => {
   const form = target.form;
-  if (!form?.matches("[data-previews]")) return;
-  form.lastElementChild.disabled = true;
+  if (!form?.matches("[data-previews], [data-rehearses]")) return;
+  const isRuling = form.matches("[data-previews]");
+  if (isRuling) form.lastElementChild.disabled = true;
+  const isPicked = target.matches("[type=radio], [type=checkbox]") && !isRuling;
   clearTimeout(previewTimer);
-  previewTimer = setTimeout(() => preview(form), TYPING_PAUSE_MS);
+  previewTimer = setTimeout(() => (isRuling ? preview : rehearse)(form), isPicked ? 0 : TYPING_PAUSE_MS);
 });
