@@ -1,16 +1,16 @@
 """Lists the latest entries as the live page shows them, with their dice, costs and gains."""
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 
-from ledger.campaign import History, involved
+from ledger.campaign import History
 from ledger.core.commands import Bookkeeping, Redo, Ruling, Secret, Undo
 from ledger.core.entry import Die, Entry, Step
 from ledger.core.vocabulary import Event, Value, Voice
 from ledger.dice.sources import CARD
-from ledger.mechanics.names import fold
 from projections.entry_status import fate, tell_with_status
 from projections.narration import Told, tell
+from projections.search import Person, Words
 
 
 class FeedItem(Value):
@@ -22,25 +22,41 @@ class FeedItem(Value):
     effects: tuple[str, ...]  # each cost and gain in words, even those that cancel out
     result: Told | None  # for a correction or a reroll, the step as it came out
 
+    def has(self, words: Words) -> bool:
+        """Return whether a search finds these words in anything that is shown of the entry."""
+        told = self.told
+        result = self.result.text if self.result else ""
+        texts = (f"#{told.entry}", told.text, result, told.note, *told.flags, *self.effects)
+        # The entry's own number would make "Vex 20" find whatever Vex did in #20.
+        return words.are_in(texts if words.has_entry_number else texts[1:], self.dice)
+
 
 def feed(
     history: History, count: int, *, before: int | None = None, find: str = "", who: str = ""
 ) -> list[FeedItem]:
     """Return up to `count` entries, newest first, including those that were undone.
 
-    `before` starts the list below that entry. `who` keeps only the entries about that person, and
-    `find` keeps only those that have all of its words.
+    `before` starts the list below that entry. `who` and `find` keep only the entries that
+    `projections.search` finds. An entry that is sought by its number comes first.
     """
     last = history.newest.n if before is None else min(history.newest.n, before - 1)
     entries = history.entries_back(1, last, undone=True)
+    words = Words(find)
+    if named := words.entry_named(history):
+        others = (entry for entry in entries if entry.n != named)
+        entries = chain([history.entry(named)] if before is None else [], others)
     if who:
-        names = set(history.names_of(who))
-        entries = (entry for entry in entries if names.intersection(involved(history.shown(entry))))
+        person = Person(history, who)
+        entries = (entry for entry in entries if person.is_in(as_it_stands(history, entry)))
     items: Iterator[FeedItem] = (feed_item(history, entry) for entry in entries)
     if find:
-        words = [fold(word) for word in find.split()]
-        items = (candidate for candidate in items if _has_every_word(candidate.told, words))
+        items = (item for item in items if item.told.entry == named or item.has(words))
     return list(islice(items, count))
+
+
+def as_it_stands(history: History, entry: Entry) -> Step:
+    """Return an entry's step after any corrections, with only what this reader may see."""
+    return history.shown(history.in_force(entry) or entry)
 
 
 def feed_item(history: History, entry: Entry) -> FeedItem:
@@ -59,11 +75,6 @@ def feed_item(history: History, entry: Entry) -> FeedItem:
         effects=_effects(shown),
         result=result,
     )
-
-
-def _has_every_word(told: Told, folded_words: list[str]) -> bool:
-    text = fold(f"#{told.entry} {told.text} {told.note}")
-    return all(word in text for word in folded_words)
 
 
 def _produces_a_step(entry: Entry) -> bool:

@@ -20,6 +20,7 @@ from ledger.mechanics.panel import Panel, Reading
 from ledger.mechanics.table import Table
 from projections.best_and_worst import Standout, Standouts
 from projections.countdowns import Clock, clocks
+from projections.occasions import session_title
 from projections.recap_moments import StepContext
 from projections.recap_scenes import RecapScene, gather_scenes
 from projections.replay import (
@@ -109,10 +110,6 @@ def chapter_parts(
     while part := list(islice(entries, MOST_CHAPTER_ENTRIES)):
         yield Chapter(title if number == 1 else f"{title}, part {number}", part)
         number += 1
-
-
-def session_title(number: int, title: str) -> str:
-    return f"Session {number}: {title}" if title else f"Session {number}"
 
 
 def _by_heading(

@@ -43,7 +43,7 @@ def fold(name: str) -> str:
     return re.sub(r"[\s_-]+", "-", folded)
 
 
-def _fold_accents(name: str) -> str:
+def fold_accents(name: str) -> str:
     """Do what `fold` does, and also remove accents."""
     decomposed = unicodedata.normalize("NFD", fold(name))
     return "".join(character for character in decomposed if not unicodedata.combining(character))
@@ -57,7 +57,7 @@ def prefix_matches(typed: str, names: Collection[str]) -> list[str]:
     """
     if typed in names:
         return [typed]
-    for normalize in (fold, _fold_accents):
+    for normalize in (fold, fold_accents):
         prefix = normalize(typed)
         matches = [name for name in names if prefix and normalize(name).startswith(prefix)]
         if matches:
@@ -92,7 +92,7 @@ def _has_in_order(name: str, typed_pieces: list[str], *, whole: bool) -> bool:
 
 
 def _words_and_numbers(text: str) -> list[str]:
-    return re.findall(r"\d+|[^\W\d]+", _fold_accents(text).replace("'", ""))
+    return re.findall(r"\d+|[^\W\d]+", fold_accents(text).replace("'", ""))
 
 
 def search_matches(typed: str, names: Collection[str]) -> list[str]:
@@ -114,7 +114,7 @@ def search_matches(typed: str, names: Collection[str]) -> list[str]:
 
 
 def _words(text: str) -> list[str]:
-    return re.findall(r"\w+", _fold_accents(text))
+    return re.findall(r"\w+", fold_accents(text))
 
 
 def match(typed: str, names: Collection[str], kind: str) -> str:

@@ -1,10 +1,10 @@
 """Renders the pages that look back over a campaign: an entry's audit, Replay, Log and Luck."""
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import groupby, islice
 from typing import NamedTuple
 
-from ledger.campaign import Campaign
+from ledger.campaign import Campaign, History
 from ledger.core.commands import (
     Bookkeeping,
     Dispute,
@@ -20,6 +20,7 @@ from ledger.mechanics.countdown_events import CountdownEvent
 from ledger.mechanics.panel import Offer
 from ledger.queries.stats import Statistics
 from ledger.reports.audit import details
+from ledger.reports.entries import occasion_in_words
 from ledger.reports.recap import scene_lines
 from ledger.reports.verdict import verdict_sentence
 from ledger.web import buttons, replay_slider, templating
@@ -28,9 +29,11 @@ from ledger.web.links import Seat
 from ledger.web.render import draw
 from ledger.web.replay_frames import FrameEncoder
 from projections.audit import Altered, Audit, audit_or_altered
-from projections.feed import feed
-from projections.recap import MOST_CHAPTER_ENTRIES, Chapter, recaps, session_title
+from projections.feed import FeedItem, feed
+from projections.occasions import Occasions, session_title
+from projections.recap import MOST_CHAPTER_ENTRIES, Chapter, recaps
 from projections.replay import replay as story_of
+from projections.search import people
 
 LOG_PAGE_SIZE = 50
 
@@ -150,17 +153,26 @@ def log(view: Campaign, seat: Seat, before: int | None, find: str, who: str) -> 
     table = history.table()
     # Read one entry too many, to learn whether there is an older page.
     items = feed(history, LOG_PAGE_SIZE + 1, before=before, find=find, who=who)
+    names = people(history)
     return templating.render(
         "log.html",
         seat=seat,
         name=table.campaign,
-        items=items[:LOG_PAGE_SIZE],
+        runs=_by_occasion(history, items[:LOG_PAGE_SIZE]),
+        oldest=items[:LOG_PAGE_SIZE][-1].told.entry if items else None,
         has_older=len(items) > LOG_PAGE_SIZE,
         has_newer=bool(before),
         find=find,
         who=who,
-        characters=list(table.characters),
+        people=names if not who or who in names else [*names, who],
     )
+
+
+def _by_occasion(history: History, items: list[FeedItem]) -> list[tuple[str, list[FeedItem]]]:
+    """Divide entries into runs from one session and day, each with its heading."""
+    occasions = Occasions(history)
+    runs = groupby(items, lambda item: occasions.of(history.entry(item.told.entry)))
+    return [(occasion_in_words(occasion), list(run)) for occasion, run in runs]
 
 
 def luck(view: Campaign, seat: Seat, session: int | None) -> str:

@@ -260,7 +260,7 @@ def test_the_log_is_searched_and_paged(table, serve):
 
     assert entries("") == [*range(65, 15, -1)]
     assert entries("before=16") == [*range(15, 0, -1)]
-    assert entries("find=DAY+59") == [64, 59]
+    assert entries("find=DAY+59") == [64]
     assert entries("who=bram") == [65, 3]
 
 

@@ -338,6 +338,15 @@ class History:
         """Return the title of each session in force, in the order in which they were opened."""
         return {event.number: event.title for _, event in self._session_openings()}
 
+    def session_starts(self) -> list[tuple[int, int]]:
+        """Return (first entry, number) for each session in force that was played at the table."""
+        openings = self._session_openings()
+        return [(at, event.number) for at, event in openings if isinstance(event, SessionStarted)]
+
+    def has_imports(self) -> bool:
+        """Return whether any session in force has imported rolls."""
+        return any(isinstance(event, EpisodeOpened) for _, event in self._session_openings())
+
     def latest_played(self) -> Session | None:
         """Return the latest session in which anything happened besides its start and its end."""
 
