@@ -18,6 +18,7 @@ from ledger.mechanics.turn import Reroll
 from projections.answer import step_details
 from projections.changes import Change, changes
 from projections.command_line import line_of
+from projections.dealt_cards import cards_drawn
 from projections.disputes import DisputeRecord, disputes
 from projections.entry_status import Fate, fate_from, tell_with_status
 from projections.narration import Told, second_try, tell
@@ -70,6 +71,7 @@ class Audit(Value, omit_defaults=False):
     secret: bool  # the entry has a hidden part that has not been revealed
     hash: str
     details: dict[str, Any]  # its command, dice and events, as JSON
+    cards_drawn: tuple[str, ...] = ()  # the names of any cards among `dice`
 
 
 def audit(campaign: Campaign, number: int) -> Audit:
@@ -126,6 +128,7 @@ def audit(campaign: Campaign, number: int) -> Audit:
             "command": to_builtins(original.full_command),
             "repeats": entry.repeats or None,
         },
+        cards_drawn=cards_drawn(history, original),
     )
 
 

@@ -33,6 +33,7 @@ class DisputeRecord(Value, omit_defaults=False):
     open: bool = True
     how: Settlement | None = None
     settled_by: int | None = None  # the entry that settled the dispute
+    answer: str = ""  # the GM's reason, which is the note on that entry
 
 
 def disputes(campaign: Campaign, about: int | None = None) -> list[DisputeRecord]:
@@ -52,6 +53,7 @@ def disputes(campaign: Campaign, about: int | None = None) -> list[DisputeRecord
                 _settle(records, entry.struck, "struck", entry.n)
                 _settle(records, (number,), "corrected", entry.n)
     records = [_settle_if_undone(history, record) for record in records]
+    records = [_with_answer(history, record) for record in records]
     return sorted(records, key=lambda record: not record.open)
 
 
@@ -81,6 +83,12 @@ def _settle(
     for index, record in enumerate(records):
         if record.open and record.entry in about:
             records[index] = replace(record, open=False, how=how, settled_by=settled_by)
+
+
+def _with_answer(history: History, record: DisputeRecord) -> DisputeRecord:
+    if record.settled_by is None:
+        return record
+    return replace(record, answer=history.shown(history.entry(record.settled_by)).full_note)
 
 
 def _settle_if_undone(history: History, record: DisputeRecord) -> DisputeRecord:

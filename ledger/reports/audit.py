@@ -1,12 +1,13 @@
 """An entry's audit: the verdict, and then its dice, its rule and its proof."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from msgspec import to_builtins
 from msgspec.structs import asdict, replace
 
 from ledger.core.entry import Die
+from ledger.core.text import counted, listed
 from ledger.dice.sources import CARD
 from ledger.kit.report import Block, Gap, Line, Row, Rows, Tone
 from ledger.reports import disputes
@@ -29,7 +30,8 @@ def report(audit: Audit | Altered) -> Iterator[Block]:
         yield Gap()
         yield from entry_paragraph(audit.told)
         yield Gap()
-        yield details(audit)
+        disputed = Row("Disputes", tuple(map(disputes.in_words, audit.disputes)), "warning")
+        yield Rows((disputed, *details(audit).rows))
 
 
 def details(audit: Audit) -> Rows:
@@ -45,15 +47,22 @@ def _what_happened(audit: Audit) -> Iterator[Row]:
         yield Row("Made it", (f"#{audit.made.entry} {audit.made.text}",))
     if audit.now and audit.now.note not in ("", audit.told.note):
         yield Row("Note now", (audit.now.note,))
-    for label, dice in (("Dice", audit.dice), ("Dice now", audit.dice_now or ())):
-        lines = _dice(dice)
-        yield Row(label, ("; ".join(lines),) if len(lines) > MOST_DICE_LINES else lines)
+    yield _dice_row(audit.dice, audit.cards_drawn)
+    yield _dice_row(audit.dice_now or (), suffix=" now")
     if audit.chance:
         chance = chance_it_had(audit.chance)
         if audit.rerolls:
             chance += f" That is for one try, and this had {len(audit.rerolls) + 1}."
         yield Row("Chance", (chance,))
     yield Row("Rule", audit.rules)
+
+
+def _dice_row(dice: Sequence[Die], cards: Sequence[str] = (), suffix: str = "") -> Row:
+    if dice and all(die.role == CARD for die in dice):
+        drawn = listed(cards) or counted(len(dice), "card")
+        return Row(f"Cards{suffix}", (f"{drawn}, drawn from a deck of {dice[0].sides}",))
+    lines = _dice(dice)
+    return Row(f"Dice{suffix}", ("; ".join(lines),) if len(lines) > MOST_DICE_LINES else lines)
 
 
 def _what_changed(audit: Audit) -> Iterator[Row]:
@@ -76,7 +85,6 @@ def _provenance_rows(audit: Audit) -> Iterator[Row]:
     yield Row("Other tries", tuple(_other_tries(audit)), "notable")
     rerolls = (f"#{told.entry} {told.headline}{bracketed(told.flags)}" for told in audit.rerolls)
     yield Row("Rerolls", tuple(rerolls))
-    yield Row("Disputes", tuple(map(disputes.in_words, audit.disputes)), "warning")
 
 
 def _other_tries(audit: Audit) -> Iterator[str]:

@@ -16,15 +16,17 @@ RULINGS = {
 
 def in_words(dispute: DisputeRecord) -> str:
     who = dispute.by or "someone"
-    return f'#{dispute.raised}, {who}: "{dispute.reason}" ({_ruling(dispute) or "open"})'
+    text = f'#{dispute.raised}, {who}: "{dispute.reason}" ({ruling(dispute) or "open"})'
+    return f'{text} The GM: "{dispute.answer}"' if dispute.answer else text
 
 
 def as_json(dispute: DisputeRecord) -> dict[str, Any]:
     settled = "" if dispute.open else f"{dispute.how} by #{dispute.settled_by}"
-    return {**to_builtins(dispute), "settled": settled, "ruling": _ruling(dispute)}
+    return {**to_builtins(dispute), "settled": settled, "ruling": ruling(dispute)}
 
 
-def _ruling(dispute: DisputeRecord) -> str:
+def ruling(dispute: DisputeRecord) -> str:
+    """Say who was right, or return "" while the dispute is open."""
     if dispute.how is None:
         return ""
     return RULINGS[dispute.how].format(who=dispute.by or "the objector", number=dispute.settled_by)

@@ -1,34 +1,21 @@
 """Renders the pages that look back over a campaign: an entry's audit, Replay, Log and Luck."""
 
-from collections.abc import Iterator
 from itertools import groupby, islice
 from typing import NamedTuple
 
 from ledger.campaign import Campaign, History
-from ledger.core.commands import (
-    Bookkeeping,
-    Dispute,
-    OnRecord,
-    Reveal,
-    Rewind,
-    Strike,
-    Travel,
-    Uphold,
-)
-from ledger.core.hints import Suggest
-from ledger.mechanics.countdown_events import CountdownEvent
-from ledger.mechanics.panel import Offer
 from ledger.queries.stats import Statistics
 from ledger.reports.audit import details
+from ledger.reports.disputes import ruling
 from ledger.reports.entries import occasion_in_words
 from ledger.reports.recap import scene_lines
 from ledger.reports.verdict import verdict_sentence
-from ledger.web import buttons, replay_slider, templating
-from ledger.web.buttons import Button
+from ledger.web import replay_slider, templating
+from ledger.web.audit_buttons import audit_buttons
 from ledger.web.links import Seat
 from ledger.web.render import draw
 from ledger.web.replay_frames import FrameEncoder
-from projections.audit import Altered, Audit, audit_or_altered
+from projections.audit import Altered, audit_or_altered
 from projections.feed import FeedItem, feed
 from projections.occasions import Occasions, session_title
 from projections.recap import MOST_CHAPTER_ENTRIES, Chapter, recaps
@@ -58,43 +45,11 @@ def audit(view: Campaign, seat: Seat, number: int) -> str:
         name=view.history().table().campaign,
         # A dispute, strike or correct is about another entry, which the page links to.
         related_entry=getattr(view.entry(number).command, "entry", None),
-        buttons=list(_audit_buttons(view, seat, result)),
+        buttons=list(audit_buttons(view, seat, result)),
+        ruling=ruling,
         details=draw([details(result)], seat),
         **context,
     )
-
-
-def _audit_buttons(view: Campaign, seat: Seat, audit: Audit) -> Iterator[Button]:
-    """Yield a button for each thing that this seat can do about the entry."""
-
-    def button(label: str, command: type, **fields: object) -> Button:
-        return buttons.button(Offer("", label, Suggest(command, **fields)))
-
-    history = view.history()
-    number = audit.entry
-    entry = history.entry(number)
-    if seat.is_player and not isinstance(entry.command, Dispute):
-        yield button(f"Dispute #{number}", Dispute, entry=number, reason=...)
-    if not seat.is_gm:
-        return
-    step_in_force = history.status_of(number).step
-    if any(dispute.open for dispute in audit.disputes):
-        yield button("Uphold", Uphold, entry=number)
-    if step_in_force and number > 1 and not isinstance(entry.command, Bookkeeping):
-        # Only a command that can be typed has a form to correct it in.
-        if step_in_force.full_command.usage:
-            yield buttons.correcting(number, step_in_force.full_command)
-        yield button("Strike", Strike, entry=number)
-    events = (step_in_force or entry).full_events
-    changed_countdowns = {event.countdown for event in events if isinstance(event, CountdownEvent)}
-    for name, countdown in history.table().countdowns.items():
-        # `secret` is the entry that started a secret countdown, and 0 for a public countdown.
-        if name in changed_countdowns and countdown.secret not in (0, number):
-            yield button(f"Reveal {name}", Reveal, entry=countdown.secret)
-    if audit.secret:
-        yield button("Reveal this entry", Reveal, entry=number)
-    if number < history.newest.n and not isinstance(entry.command, OnRecord | Travel):
-        yield button("Rewind to here", Rewind, to=number)
 
 
 def replay(view: Campaign, seat: Seat, options: ReplayOptions) -> str:

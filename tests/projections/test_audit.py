@@ -1,9 +1,11 @@
 """What an audit says about an entry's chance, its rerolls and later undos."""
 
+import random
+
 import pytest
 
 from ledger.engine.log.journal import Journal
-from tests.support.driver import write
+from tests.support.driver import Driver, write
 
 
 @pytest.mark.parametrize("option", ["", "--players"])
@@ -51,3 +53,33 @@ def test_an_audit_gives_the_chance_that_its_outcome_had(table, lines, chance, wo
 @pytest.mark.parametrize("line", ["roll mira 17h", "note a", "dice 900d9000"])
 def test_an_audit_with_no_chance_to_give_gives_none(table, line):
     assert table.given(line).json("audit 5")["chance"] is None
+
+
+@pytest.mark.parametrize("first", ["roll mira agility --vs 14", "roll mira agility 12,11 --vs 14"])
+def test_a_correction_that_types_in_other_dice_is_taken_on_trust(table, first):
+    faces = "2,1" if "12,11" in first else "12,11"
+    table.given(first, f"correct 5 'roll mira agility {faces} --vs 14'")
+    said = table.when("audit 6")
+    assert said.startswith("Taken on trust.")
+    assert f"Hope d12: {faces.split(',')[0]}, typed" in said
+
+
+def test_an_audit_names_the_cards_that_were_drawn(monkeypatch):
+    monkeypatch.setattr("os.urandom", random.Random(0).randbytes)
+    table = Driver().given("new T --game jackrealms", "add Pim", "add Rue")
+    deal = table.json("action pim --bet 1")
+    table.given("action rue --bet 1", "hit pim", "undo")
+    hit = table.json("hit pim")
+    stand = table.json("stand rue")
+    drawn = [table.json(f"audit {step['entry']}")["cards_drawn"] for step in (deal, hit, stand)]
+    assert sorted(drawn[0]) == sorted([*deal["cards"], *deal["dealer"]])
+    assert (drawn[1][0], drawn[2]) == (hit["cards"][2], stand["dealer"][1:])
+    assert f"Cards {hit['cards'][2]}, drawn from a deck of 49" in table.when(
+        f"audit {hit['entry']}"
+    )
+
+
+def test_a_dispute_comes_first_with_the_gms_reason(table):
+    table.given("roll mira 9,4", "dispute 5 cocked --by mira", "uphold 5 --note 'it lay flat'")
+    said = table.when("audit 5")
+    assert said.index('"cocked"') < said.index('The GM: "it lay flat"') < said.index("Hope d12")

@@ -2,15 +2,16 @@
 
 import pytest
 
+from ledger.mechanics.imported import ImportRoll
 from projections.feed import feed
 from projections.search import people
 from tests.support.driver import write
 
-ROLLS = """Session,Timestamp,Name,Die,Face,Total,Notes
-1,2024-03-09,Vex,d20,1,7,hoping for a nat 20
-1,2024-03-09,Vex,d20,20,26,
-1,2024-03-09,Ash,d20,20,20,
-2,2024-03-16,Vex,d20,12,120,
+ROLLS = """Session,Name,Die,Face,Total,Notes
+1,Vex,d20,1,7,hoping for a nat 20
+1,Vex,d20,20,26,
+1,Ash,d20,20,20,
+2,Vex,d20,12,120,
 """
 
 
@@ -73,10 +74,12 @@ def test_a_person_is_found_in_the_notes(table):
 
 def test_each_result_has_its_session_and_date(table):
     table.given("note Vex one", "session end", "note Vex two", "session start Dawn", "note Vex too")
-    table.given(f"import {write('in.csv', ROLLS)}")
+    with table.open() as campaign:
+        for mark, when in enumerate(["2024-03-09 21:00:00 UTC", "00:37:53"]):
+            campaign.do(ImportRoll("chat.txt", 1, str(mark), 3, who="Vex", total=7, when=when))
     results = table.json("log --who vex")["entries"]
-    assert [result["session"] for result in results[:3]] == [1, None, 2]
-    assert [result["date"] for result in results[3:]] == ["2024-03-09", "2024-03-09", "2024-03-16"]
+    assert [result["session"] for result in results] == [1, None, 2, 3, 3]
+    assert [result["date"] for result in results[3:]] == ["2024-03-09", None]
     day = results[2]["date"]
     said = table.when("log --find vex")
     assert f"Outside a session · {day} #7 Note: Vex two Session 2: Dawn · {day} #9" in said
