@@ -53,6 +53,11 @@ def session_title(number: int, title: str) -> str:
     return f"Session {number}: {title}" if title else f"Session {number}"
 
 
+def session_titles(history: History) -> dict[int, str]:
+    """Return the full title of each session by its number, in the order of their openings."""
+    return {number: session_title(number, title) for number, title in history.sessions().items()}
+
+
 def _local_date(time: str) -> str:
     """Use this machine's time zone, since in UTC many an evening falls on the next day."""
     try:

@@ -12,6 +12,8 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from ledger.campaign import History, ReplayedStep, Session
+from ledger.core.commands import Undo
+from ledger.core.entry import Entry
 from ledger.core.text import counted
 from ledger.core.vocabulary import Value
 from ledger.kit.game import Game
@@ -211,7 +213,9 @@ class _ChapterReader:
         self.last_step = replayed
         step = self._history.disclosed(replayed.step)
         self.standouts.add(step, replayed.after.characters)
-        return StepContext(step, self._history.as_public(step), before, after, replayed.before)
+        public = self._history.as_public(step)
+        mends_a_slip = bool(step.full_note) and _mends_a_slip(self._history, replayed.entry)
+        return StepContext(step, public, before, after, replayed.before, mends_a_slip)
 
     def _panel_of(self, table: Table) -> Panel:
         """Return a state's panel. The last is cached, as the next step starts from that state."""
@@ -219,6 +223,23 @@ class _ChapterReader:
             self._last_table = table
             self.last_panel = self._history.game.panel(table)
         return self.last_panel
+
+
+def _mends_a_slip(history: History, entry: Entry) -> bool:
+    """Return whether an entry types other faces for the step that was undone just before it.
+
+    A new note on such an entry explains the slip, as in "that die was a 3", and is not story.
+    """
+    undo = history.entry(max(1, entry.n - 1))
+    if not isinstance(undo.command, Undo) or len(undo.moved) != 1:
+        return False
+    slip = history.entry(undo.moved[0])
+    return (
+        slip.command == entry.command
+        and slip.dice != entry.dice
+        and slip.note != entry.note
+        and all(die.origin == "typed" for die in (*slip.dice, *entry.dice))
+    )
 
 
 def _mentioning_rerolls(history: History, roll: Standout) -> Standout:

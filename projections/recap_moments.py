@@ -2,7 +2,7 @@
 
 A step can add four kinds of moment: a new character's arrival, a turning point (the events that
 its game marks as milestones), a note, and a remark that was attached to the step with `--note`.
-Most steps add nothing.
+Most steps add nothing. A turning point with a landmark, such as a death, is told under a heading.
 """
 
 from collections.abc import Collection, Iterator, Sequence
@@ -22,6 +22,9 @@ from projections.narration import events_to_tell, merged_sentences
 
 # These milestones are not told, because a recap's heading already names its session.
 SESSION_EVENTS = (SessionStarted, SessionEnded, EpisodeOpened)
+DEPARTURES = ("death", "retirement")
+# These are told apart from the rest of their step, and even if they are not milestones.
+REWARDS = ("level", "loot")
 
 
 class Moment(Value, tag="moment", tag_field="scene", omit_defaults=False):
@@ -34,6 +37,7 @@ class Moment(Value, tag="moment", tag_field="scene", omit_defaults=False):
     remark: str = ""  # a remark that was attached to this turning point or note
     secret: bool = False  # the players cannot read all of it
     about: str = ""  # for a remark on something that no character did, what happened
+    landmark: str = ""  # one of `DEPARTURES` or `REWARDS`. For a departure, `about` is it in brief
 
 
 class StepContext(NamedTuple):
@@ -44,6 +48,7 @@ class StepContext(NamedTuple):
     before: Panel
     after: Panel
     table: Any  # the game's state before the step
+    mends_a_slip: bool = False  # it is the step that was just undone, with other faces typed in
 
 
 @runtime_checkable
@@ -51,7 +56,7 @@ class EndsARest(Protocol):
     """An event that finishes a rest, in a game where a rest's moves take effect only at its end.
 
     A move can then give less than it was rolled for, as when there is less harm left to clear. A
-    recap uses these methods to tell what really happened.
+    recap uses this method to tell what really happened.
     """
 
     def landed(self, table: Any, events: Sequence[Event]) -> dict[str, tuple[str, ...]]:
@@ -59,9 +64,6 @@ class EndsARest(Protocol):
 
         `table` is the state before this event's step, and `events` are all the events of that step.
         """
-
-    def recapped(self, events: Sequence[Event]) -> str:
-        """Return this event's sentence for a recap, with the amounts that were really gained."""
 
 
 class _Reworded(Event):
@@ -82,19 +84,29 @@ def subject_of(event: Event) -> str:
 def milestones_in(step: Step) -> list[Event]:
     """Return the events of a step that a recap tells, with the headline first."""
     events = sorted(step.full_events, key=lambda event: event.voice())
-    return [event for event in events if event.milestone and not isinstance(event, SESSION_EVENTS)]
+    return [
+        event
+        for event in events
+        if event.milestone or event.landmark in REWARDS
+        if not isinstance(event, SESSION_EVENTS) and event.for_a_recap()
+    ]
 
 
 def moments_of(context: StepContext, already_told: Collection[Event] = ()) -> Iterator[Moment]:
     """Yield what a step adds to a recap, leaving out events that its scene has `already_told`."""
     step = context.step
-    yield from _arrivals(context)
+    arrivals = list(_arrivals(context))
+    yield from arrivals
 
     milestones = [event for event in milestones_in(step) if event not in already_told]
+    if arrivals:
+        # What a new character starts with is not a reward.
+        milestones = [event for event in milestones if event.landmark not in REWARDS]
     turning_points = [event for event in milestones if not isinstance(event, Noted)]
     # A remark goes with the step's first note or turning point, if it has one that the remark can
     # be about. Otherwise it gets a line of its own.
-    remark = "" if isinstance(step.full_command, Bookkeeping) else step.full_note.strip()
+    is_bookkeeping = context.mends_a_slip or isinstance(step.full_command, Bookkeeping)
+    remark = "" if is_bookkeeping else step.full_note.strip()
     if remark and (not milestones or _is_about_someone_else(step, turning_points)):
         yield _separate_remark(context, remark, milestones)
         remark = ""
@@ -102,15 +114,30 @@ def moments_of(context: StepContext, already_told: Collection[Event] = ()) -> It
     has_secret_remark = bool(remark) and not context.public.full_note
     has_secret_event = any(event not in context.public.full_events for event in milestones)
     secret = has_secret_remark or has_secret_event
-    for event in milestones:
-        if isinstance(event, Noted):
-            yield Moment(step.n, "note", event.text.strip(), remark=remark, secret=secret)
-            remark = ""
-    text = " ".join(merged_sentences(_as_recapped(event, step) for event in turning_points))
-    if text:
-        yield Moment(step.n, "turn", text, remark=remark, secret=secret)
-    elif remark:
-        yield _separate_remark(context, remark, milestones)
+    notes = (event.text.strip() for event in milestones if isinstance(event, Noted))
+    moments = [Moment(step.n, "note", text) for text in notes]
+    for moment in (*moments, *_turns(step, turning_points)):
+        yield replace(moment, remark=remark, secret=secret)
+        remark = ""
+
+
+def _turns(step: Step, events: list[Event]) -> Iterator[Moment]:
+    """Yield one moment for a step's story, and one for each kind of reward."""
+    if story := [event for event in events if event.landmark not in REWARDS]:
+        moment = Moment(step.n, "turn", _in_words(story))
+        for landmark in DEPARTURES:
+            if gone := [event for event in story if event.landmark == landmark]:
+                who = listed(map(subject_of, gone))
+                moment = replace(moment, who=who, about=_in_words(gone), landmark=landmark)
+                break
+        yield moment
+    for landmark in REWARDS:
+        if rewards := [event for event in events if event.landmark == landmark]:
+            yield Moment(step.n, "turn", _in_words(rewards), landmark=landmark)
+
+
+def _in_words(events: list[Event]) -> str:
+    return " ".join(merged_sentences(map(_as_recapped, events)))
 
 
 def _arrivals(context: StepContext) -> Iterator[Moment]:
@@ -120,11 +147,10 @@ def _arrivals(context: StepContext) -> Iterator[Moment]:
             yield Moment(context.step.n, "arrival", text="", who=card.name)
 
 
-def _as_recapped(event: Event, step: Step) -> Event:
+def _as_recapped(event: Event) -> Event:
     """Return an event with the sentence that a recap gives it."""
-    if isinstance(event, EndsARest):
-        return _Reworded(subject_of(event), event.recapped(step.full_events))
-    return event
+    text = event.for_a_recap()
+    return event if text == event.tell() else _Reworded(subject_of(event), text)
 
 
 def _rollers(step: Step) -> list[str]:

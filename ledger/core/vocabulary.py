@@ -136,7 +136,8 @@ class Event(Value, tag_field="is"):
     rule: ClassVar[str] = ""  # the rule behind it, which an audit shows
     milestone: ClassVar[bool] = False  # `replay --brief` keeps it
     is_roll: ClassVar[bool] = False
-    landmark: ClassVar[str] = ""  # "fight", "rest", "fall" or "death", which a recap marks
+    # What a recap marks it as: "fight", "rest", "fall", "death", "retirement", "level" or "loot".
+    landmark: ClassVar[str] = ""
 
     def apply(self, table: Any) -> Any:
         """Return the state after this event."""
@@ -149,6 +150,10 @@ class Event(Value, tag_field="is"):
             for name, value in asdict(self).items()
         }
         return (self.says or "").format_map(words)
+
+    def for_a_recap(self) -> str:
+        """Return this milestone's sentence without its bookkeeping, or "" if it is all that."""
+        return self.tell()
 
     def explain(self) -> str:
         """Return the rule behind this event, for an audit."""

@@ -69,6 +69,9 @@ class ItemWorn(ItemEvent, tag="item-worn"):
     def apply(self, table: Table) -> Table:
         return self.with_state(table, self.state)
 
+    def for_a_recap(self) -> str:
+        return ""
+
 
 class ItemGone(ItemEvent, tag="item-gone"):
     milestone = True
@@ -79,6 +82,9 @@ class ItemGone(ItemEvent, tag="item-gone"):
 
     def tell(self) -> str:
         return f"{self.who} {'uses up' if self.used else 'drops'} {self.item}."
+
+    def for_a_recap(self) -> str:
+        return ""
 
 
 def require_new_item(character: Equipped, item: str) -> None:

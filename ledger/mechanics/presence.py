@@ -108,6 +108,7 @@ class CameBack(Event, tag="came-back"):
 
 class Retired(Event, tag="retired"):
     says = "{who} retires."
+    landmark = "retirement"
     milestone = True
     who: str
 

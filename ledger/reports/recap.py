@@ -1,4 +1,4 @@
-"""A recap by scenes, with a line for each thing that happened."""
+"""A recap: the story by scenes, and then the deaths, the levels and the loot under headings."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -12,7 +12,7 @@ from ledger.kit.report import Block, Gap, Heading, Line
 from ledger.reports.changes import amount
 from projections.recap import Recap
 from projections.recap_fights import Fight
-from projections.recap_moments import Moment
+from projections.recap_moments import DEPARTURES, REWARDS, Moment
 from projections.recap_rests import Rest
 from projections.recap_scenes import RecapScene
 
@@ -20,7 +20,15 @@ from projections.recap_scenes import RecapScene
 # exported file's title, receipt and stamp.
 ROOM = 1_680
 MARKUP_PER_LINE, MARKUP_PER_FLAG = 10, 9
-ENDING = "Where everyone ended"
+# the name of a section -> its heading. The first four are the landmarks of their moments.
+HEADINGS = {
+    "death": "Deaths",
+    "retirement": "Farewells",
+    "level": "Levels",
+    "loot": "Loot",
+    "rolls": "Highs and lows",
+    "ending": "Where everyone ended",
+}
 ENDS_IN_A_NUMBER = re.compile(r"(.*?\D) ?\d+")
 
 
@@ -31,9 +39,18 @@ class SceneLine(NamedTuple):
     optional: Literal["", "moves", "remark"] = ""
 
 
+class Section(NamedTuple):
+    name: str  # a key of `HEADINGS`
+    lines: list[Line]
+
+    @property
+    def heading(self) -> str:
+        return HEADINGS[self.name]
+
+
 class RecapLines(NamedTuple):
-    story: list[Line]  # the scenes, and then the best and the worst roll
-    ending: list[Line]
+    story: list[Line]
+    sections: list[Section]  # only those that have lines
     left_out: int  # how many optional lines did not fit
 
 
@@ -46,10 +63,10 @@ def report(recaps: Iterable[Recap], *, if_cut: str = "") -> Iterator[Block]:
         yield Gap()
         yield Heading(recap.title)
         yield from lines.story
-        if lines.ending:
+        for section in lines.sections:
             yield Gap()
-            yield Line(ENDING, "strong")
-            yield from lines.ending
+            yield Line(section.heading, "strong")
+            yield from section.lines
     if left_out and if_cut:
         yield Gap()
         yield Line(f"{counted(left_out, 'lesser line')} did not fit. {if_cut}", "quiet")
@@ -58,11 +75,35 @@ def report(recaps: Iterable[Recap], *, if_cut: str = "") -> Iterator[Block]:
 def recap_lines(recap: Recap, *, fit: bool = True) -> RecapLines:
     """Return a recap's lines. With `fit`, drop remarks and rest moves to get within `ROOM`."""
     scenes = list(scene_lines(recap.scenes))
-    rolls, ending = list(_best_and_worst(recap)), list(_ending(recap))
-    room = ROOM - len(recap.title) - sum(map(_size, (*rolls, *ending)))
+    closing = (
+        Section("rolls", list(_best_and_worst(recap))),
+        Section("ending", list(_ending(recap))),
+    )
+    sections = [*landmarks(recap.scenes), *(section for section in closing if section.lines)]
+    room = ROOM - len(recap.title)
+    for section in sections:
+        room -= sum(map(_size, (Line(section.heading), *section.lines)))
     dropped = _lines_to_drop(scenes, room) if fit else set()
     kept = [line for index, (line, _) in enumerate(scenes) if index not in dropped]
-    return RecapLines(kept + rolls, ending, len(dropped))
+    return RecapLines(kept, sections, len(dropped))
+
+
+def landmarks(scenes: Iterable[RecapScene]) -> list[Section]:
+    """Return the sections for the deaths, farewells, levels and loot in these scenes."""
+    lines: dict[str, list[Line]] = {name: [] for name in HEADINGS}
+    for scene in scenes:
+        for moment in (scene,) if isinstance(scene, Moment) else scene.moments:
+            if moment.landmark:
+                line = replace(_turn(moment), lead=_setting(moment, scene))
+                lines[moment.landmark].append(line)
+    return [Section(name, told) for name, told in lines.items() if told]
+
+
+def _setting(moment: Moment, scene: RecapScene) -> str:
+    """Return the fight in which someone died or retired, if it was in one."""
+    if moment.landmark in DEPARTURES and isinstance(scene, Fight) and scene.foes:
+        return f"In the fight with {_counted_names(scene.foes)}:"
+    return ""
 
 
 def _lines_to_drop(scenes: list[SceneLine], room: int) -> set[int]:
@@ -113,13 +154,24 @@ def _moments(moments: Iterable[Moment]) -> Iterator[SceneLine]:
             verb = "join" if len(together) > 1 else "joins"
             yield SceneLine(_item(together[0].entry, text=f"{names} {verb} the party."))
         else:
-            yield from map(_moment, together)
+            yield from (_moment(moment) for moment in together if moment.landmark not in REWARDS)
+
+
+def _line_for(moment: Moment) -> Line:
+    return Line(entry=moment.entry, bullet=True, flags=("secret",) if moment.secret else ())
+
+
+def _turn(moment: Moment) -> Line:
+    return replace(_line_for(moment), text=moment.text, quote=moment.remark)
 
 
 def _moment(moment: Moment) -> SceneLine:
-    line = Line(entry=moment.entry, bullet=True, flags=("secret",) if moment.secret else ())
+    line = _line_for(moment)
+    if moment.landmark:
+        # Its section has the whole of it.
+        return SceneLine(replace(line, text=moment.about))
     if moment.kind == "turn":
-        return SceneLine(replace(line, text=moment.text, quote=moment.remark))
+        return SceneLine(_turn(moment))
     if moment.kind == "note":
         quote = f"{moment.text} ({moment.remark})" if moment.remark else moment.text
         return SceneLine(replace(line, quote=quote))
@@ -129,12 +181,27 @@ def _moment(moment: Moment) -> SceneLine:
 
 def _rest(rest: Rest) -> Iterator[SceneLine]:
     yield SceneLine(_item(rest.entry, f"{rest.kind.capitalize()}."))
-    yield from _moments(moment for moment in rest.moments if moment.entry < rest.last)
-    if moves := "; ".join(f"{who}: {', '.join(done)}" for who, done in rest.taken.items()):
+    if moves := _activities(rest) if rest.kind == "downtime" else _moves(rest):
         if rest.unfinished:
             moves = f"The {rest.kind} is not over yet. Chosen so far: {moves}"
-        yield SceneLine(_item(None, text=sentence(moves)), "moves")
-    yield from _moments(moment for moment in rest.moments if moment.entry == rest.last)
+        yield SceneLine(_item(None, text=moves), "moves")
+    yield from _moments(rest.moments)
+
+
+def _moves(rest: Rest) -> str:
+    """Tell a rest's moves, each of which is a phrase such as "clears 2 HP"."""
+    return " ".join(sentence(f"{who} {listed(done)}") for who, done in rest.taken.items())
+
+
+def _activities(rest: Rest) -> str:
+    """Tell a downtime's activities, each of which is known only by a name such as "heal"."""
+    clauses: list[str] = []
+    for who, kinds in rest.taken.items():
+        verbs = (
+            "work on a project" if kind == "project" else kind for kind in dict.fromkeys(kinds)
+        )
+        clauses.append(f"{who} {'to' if clauses else 'takes time to'} {listed(verbs)}")
+    return sentence("; ".join(clauses)) if clauses else ""
 
 
 def _fight(fight: Fight) -> Iterator[SceneLine]:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from ledger.core.text import counted
 from ledger.kit.report import Block, Gap, Heading, Line
 from ledger.reports.changes import change_lines
-from ledger.reports.recap import scene_lines
+from ledger.reports.recap import landmarks, scene_lines
 from projections.session_summary import Summary
 
 
@@ -23,6 +23,9 @@ def report(summary: Summary) -> Iterator[Block]:
         # The GM wrote the notes and remarks tonight, and needs no reminder of them.
         if optional != "remark" and (line.lead or line.text):
             yield replace(line, indent=line.indent + 2)
+    for section in landmarks(summary.scenes):
+        yield Line(section.heading, "strong", indent=2)
+        yield from (replace(line, indent=3) for line in section.lines)
     yield from change_lines(summary.changes)
     export = f"ledger export session-{number}.md --session {number}"
     yield Line(f"For the group: {export}, and ledger receipt", "quiet")

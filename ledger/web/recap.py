@@ -7,7 +7,7 @@ from hashlib import sha256
 from markupsafe import Markup
 
 from ledger.campaign import History, ReplayedStep, Session
-from ledger.reports.recap import ENDING, recap_lines
+from ledger.reports.recap import recap_lines
 from ledger.web import replay_slider, templating
 from ledger.web.render import draw
 from ledger.web.replay_frames import FrameEncoder
@@ -50,7 +50,6 @@ def render(history: History, session: Session | None, *, full: bool = True) -> I
         recaps=session_recaps,
         recap_lines=recap_lines,
         draw=draw,
-        ending_title=ENDING,
         full=full,
         sessions=zip(session_recaps, sliders_by_session, strict=True),
     )

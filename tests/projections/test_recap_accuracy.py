@@ -32,11 +32,17 @@ def test_the_demo_is_told_truly_in_the_terminal_in_markdown_and_in_html():
         html.unescape(re.sub("<.*?>", "", page)),
     ):
         plain = telling.replace('"', "")
-        assert "Mira: clears 3 HP; Bram: clears 1 Armor" in plain
-        assert "Odo: clears 2 Stress" in plain
+        assert "Mira clears 3 HP. Bram clears 1 Armor" in plain
+        assert "Odo clears 2 Stress" in plain
         assert "Tess: talks the last one into running" in plain
         # Only the GM's own telling has the severity.
         assert re.search(r"Miller takes 12 damage(: \w+)?\. Odo's last spell", plain)
+        assert re.search(
+            r"Deaths\W+(#86 )?In the fight with Miller: Odo goes out in a Blaze", plain
+        )
+        assert re.search(r"Levels\W+(#96 )?Mira reaches level 2", plain)
+        assert re.search(r"Loot\W+(#95 )?Tess gains gold", plain)
+        assert not re.search("Fear for the GM|that die was|Hope Die", plain)
     for name in ("Mira", "Bram", "Tess"):
         assert f"\n- {name} reaches level 2" in markdown
         assert f"<li>{name} reaches level 2" in page
@@ -48,16 +54,16 @@ def test_the_demo_is_told_truly_in_the_terminal_in_markdown_and_in_html():
     [
         (
             ["mark mira hp 3", "rest short", "move mira tend 1", "move bram tend 4 --on mira"],
-            "Mira: clears 2 HP; Bram: clears 1 of Mira's HP.",
+            "Mira clears 2 HP. Bram clears 1 of Mira's HP.",
         ),
         (
             ["rest short", "move mira repair 4", "move bram tend 4 --on mira"],
-            "Mira: has no Armor to clear; Bram: finds none of Mira's HP to clear.",
+            "Mira has no Armor to clear. Bram finds none of Mira's HP to clear.",
         ),
-        (["mark mira stress 4", "rest long", "move mira clear-stress"], "Mira: clears 4 Stress."),
+        (["mark mira stress 4", "rest long", "move mira clear-stress"], "Mira clears 4 Stress."),
         (
             ["gain mira hope 3", "gain bram hope 4", "rest short", "move mira prepare --with bram"],
-            "Mira: prepares for 1 Hope; Bram: prepares with no room for more Hope.",
+            "Mira prepares for 1 Hope. Bram prepares with no room for more Hope.",
         ),
         (
             [
@@ -66,9 +72,8 @@ def test_the_demo_is_told_truly_in_the_terminal_in_markdown_and_in_html():
                 "move mira project raft",
                 "move bram project raft",
             ],
-            "Mira: ticks Raft by 1; Bram: works on Raft for no tick.",
+            "Mira ticks Raft by 1. Bram works on Raft for no tick.",
         ),
-        (["gain fear 9", "rest short"], "Fear for the GM: 1, with no room for more."),
     ],
 )
 def test_a_rest_gives_no_more_than_there_was_room_for(table, lines, told):
@@ -79,7 +84,7 @@ def test_a_rest_gives_no_more_than_there_was_room_for(table, lines, told):
 
 def test_the_moves_of_a_rest_that_is_not_over_are_only_chosen(table):
     table.given("rest short", "move mira tend 3")
-    assert "The short rest is not over yet. Chosen so far: Mira: clears 4 HP." in recap(table)
+    assert "The short rest is not over yet. Chosen so far: Mira clears 4 HP." in recap(table)
 
 
 def test_armor_counts_for_each_of_several_who_were_hit(table):
@@ -129,3 +134,60 @@ def test_a_best_roll_that_took_rerolls_says_so(table):
     table.given("add Oda --hp 6", "roll oda agility 2,1 --vs 12", "roll oda agility 8,3 --vs 12")
     table.given("reroll fear 4", "reroll fear 8")
     assert "It took 2 rerolls." in " ".join(recap(table).split())
+
+
+@pytest.mark.parametrize(
+    ("game", "lines", "told", "dropped"),
+    [
+        (
+            "daggerheart",
+            [
+                "add Ash --hp 5",
+                "add Bo --hp 5",
+                "give ash gold 2",
+                "give bo gold 1 --from ash",
+                "retire bo",
+            ],
+            ["Farewells #7 Bo retires.", "Loot #5 Ash gets 2 handfuls of gold."],
+            "hands",
+        ),
+        (
+            "jackrealms",
+            [
+                "add Ash",
+                "add Bo",
+                "item add ash rope",
+                "item spend ash rope",
+                "injure bo cranium 3",
+            ],
+            ["#7 Bo dies.", "Deaths #7 Bo is injured"],
+            "rope is",
+        ),
+        (
+            "fallen-empire",
+            ["add Ash", "harm ash lesser bruised", "gain ash coins 2 --note 'from the chest'"],
+            ['Loot #5 Ash gains 2 coins. "from the chest"', "lesser harm: bruised."],
+            "takes a die",
+        ),
+        (
+            "freedom-fantasies",
+            ["add Ash --hp 5", "gain supplies 3", "spend supplies 1", "mark ash stress 21"],
+            ["Deaths #6 Ash's story ends", "Loot #4 The party gains 3 Supplies. Where"],
+            "spends",
+        ),
+    ],
+)
+def test_every_game_has_its_landmarks_under_headings(game, lines, told, dropped):
+    table = Driver().given(f"new T --game {game}", "session start", *lines)
+    said = recap(table)
+    assert [text for text in told if text not in said] == []
+    assert dropped not in said
+    assert told[0] in table.when("session end")
+
+
+@pytest.mark.parametrize(
+    ("again", "is_told"), [("1d6 --dice 3", False), ("1d6 --dice 2", True), ("5", True)]
+)
+def test_the_note_on_a_retyped_die_is_not_story(table, again, is_told):
+    table.given("damage mira 1d6 --dice 2", "undo", f"damage mira {again} --note oops")
+    assert ("oops" in recap(table)) == is_told

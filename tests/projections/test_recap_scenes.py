@@ -49,8 +49,8 @@ def test_a_rest_tells_its_moves_unless_an_ambush_took_them_away(table):
     said = table.when("replay --brief")
     assert "with Wolf. Wolf was defeated. #8 The short rest is interrupted: wolves." in said
     assert "#10 Wounds: Bram 2 HP." in said
-    assert "Bram: prepare" in said
-    assert "Mira: prepare" not in said
+    assert "Bram prepares" in said
+    assert "Mira prepares" not in said
 
 
 def test_the_best_and_worst_rolls_go_by_outcome_before_total(table):
@@ -80,8 +80,8 @@ def test_a_downtime_is_told_in_the_recap_and_the_summary():
     table = Driver().given("new T --game fallen-empire", "add Oda --physical 2", "session start")
     table.given("downtime start", "activity oda train", "downtime end")
     assert "Downtime." in (said := table.when("session end"))
-    assert "Oda: train" in said
-    assert "Oda: train" in table.when("replay --brief")
+    assert "Oda takes time to train." in said
+    assert "Oda takes time to train." in table.when("replay --brief")
 
 
 @pytest.mark.parametrize("game", games.GAMES)

@@ -79,9 +79,9 @@ def test_recaps_tell_the_wounds_and_the_activities(table):
     table.given("item add oda axe", "item damage oda axe", "downtime start")
     table.given("activity oda recover -d 6,1", "activity oda restock --buy --item rope")
     for told in (table.when("replay --brief"), table.when("session end")):
-        for words in ("lesser harm: bruise", "recover", "heals bruise", "axe is damaged"):
+        for words in ("lesser harm: bruise", "recover", "is healed of bruise"):
             assert words in told
-        assert "has axe on hand" not in told
+        assert "axe" not in told
 
 
 @pytest.mark.parametrize("words", ["recover", "relax", "meditate", "acquire --asset boat"])

@@ -28,5 +28,5 @@ def test_a_correction_does_not_spend_the_benefit_unasked(table):
 def test_a_brief_replay_tells_the_wounds_and_the_rests(table):
     told = table.given("rest short", "rest finish --for ilse").when("replay --brief")
     assert "Ilse is wounded" in told
-    assert "Ilse takes the short rest's benefit" in told
+    assert "Short rest." in told
     assert "Jory takes 1 Damage" not in told

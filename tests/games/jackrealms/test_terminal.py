@@ -94,5 +94,5 @@ def test_recaps_tell_the_wounds_and_the_activities(table):
     for told in (table.when("replay --brief"), table.when("session end")):
         for words in ("eyes now broken", "eyes now scuffed", "Quin has a scrounged bar"):
             assert words in told
-        assert "torch is spent" in told
+        assert "torch is spent" not in told
         assert "spends 1 effort" not in told

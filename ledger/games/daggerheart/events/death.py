@@ -68,6 +68,7 @@ class Died(LifeEvent, tag="died"):
 
 
 class Retired(LifeEvent, tag="retired"):
+    landmark = "retirement"
     becomes = "retired"
     last_scar: bool = False
 
@@ -76,6 +77,9 @@ class Retired(LifeEvent, tag="retired"):
             return f"{self.who} retires."
         farewell = "Make time for a farewell at the session's end."
         return f"That was {self.who}'s last Hope slot, so they retire. {farewell}"
+
+    def for_a_recap(self) -> str:
+        return f"{self.who} retires{', with no Hope slot left' if self.last_scar else ''}."
 
 
 class Resurrected(Event, tag="resurrected"):
@@ -116,6 +120,9 @@ class BlazedOut(DeathMove, tag="blazed-out"):
         against = f" against {listed(self.hit)}" if self.hit else ""
         return f"{blaze} A critical success{against}."
 
+    def for_a_recap(self) -> str:
+        return sentence(f"{self.who} goes out in a Blaze of Glory", self.action)
+
 
 class Spared(DeathMove, tag="spared"):
     says = "{who} is spared the death move, and clears {hp} HP."
@@ -127,6 +134,9 @@ class HopeDieSplit(DeathMove, tag="hope-die-split"):
     says = "{who} divides the Hope Die: {hp} for HP and {stress} for Stress."
     hp: int
     stress: int
+
+    def for_a_recap(self) -> str:
+        return ""
 
 
 class DeathRoll(RollEvent):
@@ -161,6 +171,9 @@ class DeathAvoided(DeathRoll, tag="death-avoided"):
     def _sum(self) -> str:
         total = f"{signed(self.mod)} = {self.face + self.mod}" if self.mod else ""
         return f"Hope Die {self.face}{total} against level {self.level}"
+
+    def for_a_recap(self) -> str:
+        return f"{self.who} avoids death."
 
 
 class RiskedItAll(DeathRoll, tag="risked-it-all"):
@@ -202,6 +215,9 @@ class ScarGained(Event, tag="scar-gained"):
 
     def tell(self) -> str:
         return sentence(f"{self.who} gains a scar, and crosses out a Hope slot", self.text)
+
+    def for_a_recap(self) -> str:
+        return sentence(f"{self.who} gains a scar", self.text)
 
 
 class ScarDescribed(Event, tag="scar-described"):

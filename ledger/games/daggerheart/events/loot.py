@@ -20,6 +20,7 @@ from ledger.kit import Event, Voice, listed, same_as, tables
 class Given(Event):
     """Something goes to a character, or to the party's stash."""
 
+    landmark = "loot"
     who: str  # "" for the stash
     amount: int
     giver: str | None  # "" for the stash, and None for what is new to the party
@@ -37,6 +38,10 @@ class Given(Event):
         if not self.who:
             return f"{self.giver} puts {what} in the stash."
         return f"{self.giver} hands {what} to {self.who}."
+
+    def for_a_recap(self) -> str:
+        # What only changes hands is no find.
+        return self.tell() if self.giver is None else ""
 
 
 class LootGiven(Given, tag="loot-given"):

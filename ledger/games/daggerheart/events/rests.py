@@ -148,15 +148,8 @@ class RestFinished(Event, tag="rest-finished"):
         party = f" + {self.party} in the party" if self.length == "long" else ""
         return f"The {self.length} rest is over. Fear for the GM: {self.face}{party}."
 
-    def recapped(self, events: Sequence[Event]) -> str:
-        """Return this event's sentence for a recap, with only the Fear that there was room for."""
-        fear = next((event for event in events if isinstance(event, tracks.FearGained)), None)
-        if fear is None or not fear.lost:
-            return self.tell()
-        return (
-            f"The {self.length} rest is over. Fear for the GM: {fear.amount}, "
-            "with no room for more."
-        )
+    def for_a_recap(self) -> str:
+        return ""
 
     def landed(self, table: Table, events: Sequence[Event]) -> dict[str, tuple[str, ...]]:
         """Describe what each character's moves really gave, which may be less than they rolled.

@@ -71,6 +71,7 @@ class SheetChanged(Event, tag="sheet-changed"):
 class LevelReached(event_hooks.HasPlural, tag="level-reached"):
     says = "{who} reaches level {level}, in tier {tier}."
     says_of_several = "{who} reach level {level}, in tier {tier}."
+    landmark = "level"
     milestone = True
     who: str
     level: int

@@ -141,6 +141,7 @@ class HopeLost(HopeSpent, tag="hope-lost"):
 
 
 class GoldGained(GainEvent, tag="gold-gained", kw_only=True):
+    landmark = "loot"
     milestone = True
     who: str
 
@@ -152,6 +153,9 @@ class GoldGained(GainEvent, tag="gold-gained", kw_only=True):
         if self.lost:
             text += f" There is no room for {counted(self.lost, 'handful')} more, which is lost."
         return text
+
+    def for_a_recap(self) -> str:
+        return f"{self.who} gains gold: {describe_gold(self.amount)}." if self.amount else ""
 
 
 class GoldSpent(AmountEvent, tag="gold-spent"):

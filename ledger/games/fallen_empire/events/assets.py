@@ -11,6 +11,7 @@ class AssetAcquired(Aside, tag="asset-acquired"):
         "A market allows Restock, and a healer adds a die to Recover. The GM decides which assets "
         "serve as a market or a healer."
     )
+    landmark = "loot"
     milestone = True
     asset: str
     # Old entries lack this. In them, only an asset called "market" or "healer" serves as one.
@@ -31,6 +32,9 @@ class AssetAcquired(Aside, tag="asset-acquired"):
         if self.serves in (None, "neither", fold(self.asset)):
             return f"The party has {self.asset} until the next downtime."
         return f"The party has {self.asset}, as a {self.serves}, until the next downtime."
+
+    def for_a_recap(self) -> str:
+        return f"The party acquires {self.asset}."
 
 
 class AssetLost(Event, tag="asset-lost"):

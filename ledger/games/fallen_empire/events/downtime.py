@@ -40,6 +40,9 @@ class ActivityBought(Aside, tag="activity-bought"):
     who: str
     kind: str
 
+    def for_a_recap(self) -> str:
+        return ""
+
 
 class Trained(Event, tag="trained"):
     says = "{who} trains."

@@ -34,6 +34,9 @@ class Harmed(Event, tag="harmed"):
             return f"{text}. It takes a die off their next roll, if that is in this scene."
         return f"{text}."
 
+    def for_a_recap(self) -> str:
+        return f"{self.who} suffers {self.level} harm: {self.wound}."
+
 
 class NoRoomForHarm(Aside, tag="no-room-for-harm"):
     milestone = True
@@ -66,6 +69,9 @@ class WoundsMoved(Aside, tag="wounds-moved"):
         if self.boxes:
             return "A wound that leaves the bar is healed."
         return "The GM mended this wound. No rule was applied."
+
+    def for_a_recap(self) -> str:
+        return f"{self.who} is healed of {listed(self.healed)}." if self.healed else ""
 
 
 class HarmPenaltyEnded(Quiet, tag="steadied"):

@@ -16,6 +16,9 @@ class Restocked(Event, tag="restocked"):
     def tell(self) -> str:
         return f"{self.who} restocks, and has {listed(self.items) or 'nothing'} on hand."
 
+    def for_a_recap(self) -> str:
+        return ""
+
 
 class Enchanted(Aside, tag="enchanted"):
     says = "{who} enchants {item} with {path}."

@@ -30,6 +30,10 @@ class Cleared(AmountChanged, tag="cleared"):
 class Gained(Marked, tag="gained"):
     verb = "gains"
 
+    @property
+    def landmark(self) -> str:  # type: ignore[override]
+        return "loot" if self.what == "coins" and self.amount else ""
+
 
 class Spent(Cleared, tag="spent"):
     verb = "spends"

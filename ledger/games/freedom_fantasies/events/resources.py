@@ -18,6 +18,10 @@ class Gained(tracks.Moved, tag="gained"):
     verb = "gains"
     sign: ClassVar[int] = 1  # -1 in a subclass that subtracts
 
+    @property
+    def landmark(self) -> str:  # type: ignore[override]
+        return "loot" if self.what == "supplies" and self.sign * self.amount > 0 else ""
+
     def apply(self, table: Table) -> Table:
         change = self.sign * self.amount
         if not self.who:

@@ -93,6 +93,11 @@ class RestFinished(RestEnded, tag="rest-finished"):
     def explain(self) -> str:
         return REST_RULES[self.length]
 
+    def for_a_recap(self) -> str:
+        inn = "The party lodges at an inn." if self.inn else ""
+        without = f"{listed(self.without)} went without Supplies." if self.without else ""
+        return f"{inn} {without}".strip()
+
 
 class RestInterrupted(RestEnded, tag="rest-interrupted"):
     reason: str = ""
@@ -126,6 +131,9 @@ class BenefitTaken(Aside, tag="benefit-taken"):
     def apply(self, table: Table) -> Table:
         damage = table.characters[self.who].damage - self.healed
         return table.with_character(self.who, damage=damage, spent={}, short_rest_ready=False)
+
+    def for_a_recap(self) -> str:
+        return ""
 
 
 class Slept(Aside, tag="slept"):

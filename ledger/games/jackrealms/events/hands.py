@@ -127,6 +127,9 @@ class HandSettled(RollEvent, tag="hand-settled"):
         }
         return f"{self.who} {opening} {cards}. {results[self.outcome]}."
 
+    def for_a_recap(self) -> str:
+        return ""
+
 
 def describe_open_hand(hand: Hand) -> str:
     """Return the player's cards and the dealer's face-up card, in words."""

@@ -13,9 +13,13 @@ class ItemReadied(equipment.ItemEvent, tag="item-readied"):
     def apply(self, table: Table) -> Any:
         return self.with_state(table, equipment.READY)
 
+    def for_a_recap(self) -> str:
+        return ""
+
 
 class ItemScrounged(equipment.ItemEvent, tag="item-scrounged"):
     says = "{who} has a scrounged {item}."
+    landmark = "loot"
     milestone = True
 
     def apply(self, table: Table) -> Any:
@@ -41,3 +45,6 @@ class ScroungedItemSpent(equipment.ItemEvent, tag="scrounged-item-spent"):
         others = tuple(item for item in character.scrounged if item != self.item)
         table = table.with_character(self.who, scrounged=others)
         return self.with_state(table, None)
+
+    def for_a_recap(self) -> str:
+        return ""
