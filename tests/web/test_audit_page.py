@@ -1,5 +1,7 @@
 """The page that shows one entry's audit."""
 
+import re
+
 import httpx
 from playwright.sync_api import expect
 
@@ -40,3 +42,18 @@ def test_the_rollers_own_device_vouches_for_its_roll_and_no_other_does(table, se
         expect(mine.locator(".audit")).to_contain_text("This device chose that word")
         theirs.goto(link + "audit?entry=5")
         expect(theirs.locator(".audit")).to_contain_text("Only the roller's own device")
+
+
+def test_the_dispute_heads_the_page_and_each_ruling_says_whose_side_it_takes(table, serve):
+    links = serve(table.given("roll mira 9,4", "dispute 5 cocked --by mira", "note on")).links
+    text = page_html(links["GM"] + "audit?entry=5")
+    assert text.index("“cocked”") < text.index("Taken on trust.")
+    assert re.findall(r">(\w+) the entry <small>Sides with ([\w ]+)", text) == [
+        ("Uphold", "the GM"),
+        ("Correct", "Mira"),
+        ("Strike", "Mira"),
+    ]
+    assert "whoever disputes a later entry" in page_html(links["GM"] + "audit?entry=4")
+    table.given("uphold 5 --note 'it lay flat'")
+    settled = page_html(links["Mira"] + "audit?entry=5")
+    assert "The GM was right: #8 lets the entry stand. <em>“it lay flat”" in settled

@@ -172,6 +172,8 @@ def test_the_slider_scrubs_and_plays_live_and_in_the_offline_recap(serve, visit,
     )
     odo = page.locator(".stage .card-5")
     slider = page.get_by_role("slider")
+    expect(page.locator(".current")).to_contain_text("ends" if offline else "begins")
+    slider.press("End")
     expect(odo).to_contain_text("dead")
     slider.press("Home")
     expect(odo).not_to_contain_text("dead")
@@ -184,6 +186,9 @@ def test_the_slider_scrubs_and_plays_live_and_in_the_offline_recap(serve, visit,
     assert page.locator(".signs .rest").count() == 1
     if not offline:
         page.locator(".story li", has_text="#85").first.click()
+        page.get_by_role("link", name="Show it as it was played").click()
+        expect(page.locator(".story")).to_contain_text("Undid #83")
+        expect(page.locator(".current")).to_contain_text("#85")
         page.get_by_role("link", name="Audit").click()
         expect(page.get_by_role("dialog")).to_contain_text("#83")
 

@@ -62,7 +62,7 @@ def test_axe_finds_nothing_on_any_screen(serve, visit):
             check(page, f"{who}, {line}")
             page.keyboard.press("Escape")
         others = ("links", "library", "log") if who == "GM" else ("luck",)
-        for path in (*others, "replay", "audit?entry=20", "ask?line=disputes"):
+        for path in (*others, "recap", "replay", "audit?entry=20", "ask?line=disputes"):
             page.goto(links[who] + path)
             check(page, f"{who}, {path}")
             assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), path

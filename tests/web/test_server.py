@@ -17,6 +17,7 @@ PAGES = ("", "replay", "audit?entry=2", "static/table.css", "stream", "links", "
 READ_URLS = ("", "now", "replay", "replay?past=played", "log", "luck", "commands", "library")
 READ_URLS += ("ask", "ask?line=log --all", "ask?line=status --json", "ask?line=why fear")
 READ_URLS += ("sheet?of=foe Rat", "sheet?of=2", 'form?tap={"action":"roll"}', "log?find=zzyz")
+READ_URLS += ("recap", "replay?at=5")
 # The server speaks plain HTTP, and loading certificates would take longer than a request does.
 LOOPBACK = {"trust_env": False, "verify": False}
 

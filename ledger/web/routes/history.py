@@ -1,4 +1,4 @@
-"""The URLs of the pages that look back: Replay, Log, Luck, Ask and an entry's audit."""
+"""The URLs of the pages that look back: Recap, Replay, Log, Luck, Ask and an entry's audit."""
 
 from functools import partial
 
@@ -9,17 +9,23 @@ from starlette.responses import (
 )
 
 from ledger.web import (
+    downloads,
     history_pages,
     links,
     questions,
+    recap_page,
+    replay_page,
 )
 from ledger.web.links import Seat
-from ledger.web.routes.area import Area, Handlers, number_of, text_of
+from ledger.web.routes.area import Area, Handlers, number_of, require, text_of, token_of
 
 
 class LookingBack(Area):
     def gets(self) -> Handlers:
         return {
+            "recap": self._recap_page,
+            "recap-file": self._recap_file,
+            "backup": self._backup,
             "replay": self._replay_page,
             "audit": self._audit_page,
             "log": self._log_page,
@@ -27,14 +33,31 @@ class LookingBack(Area):
             "ask": self._ask_page,
         }
 
+    async def _recap_page(self, request: Request, seat: Seat) -> Response:
+        number = number_of(request, "session")
+        return await self.page(seat, partial(recap_page.page, number=number))
+
+    async def _recap_file(self, request: Request, seat: Seat) -> Response:
+        number = number_of(request, "session")
+        task = partial(recap_page.file, number=number)
+        html = await self.run_query(request, seat, task, is_heavy=True)
+        name = await self.tasks.read(seat, partial(recap_page.name_of_file, number=number))
+        return HTMLResponse(html, headers=downloads.saved_as(name))
+
+    async def _backup(self, request: Request, seat: Seat) -> Response:
+        require(seat.is_gm)
+        self.count_a_read(seat)
+        return await downloads.backup(self.tasks, token_of(request))
+
     async def _replay_page(self, request: Request, seat: Seat) -> Response:
-        options = history_pages.ReplayOptions(
+        options = replay_page.Options(
             session=number_of(request, "session"),
             first_entry=number_of(request, "from"),
             part=number_of(request, "part") or 1,
+            at=number_of(request, "at"),
             as_played=text_of(request, "past") == "played",
         )
-        return await self.page(seat, partial(history_pages.replay, options=options))
+        return await self.page(seat, partial(replay_page.page, options=options))
 
     async def _audit_page(self, request: Request, seat: Seat) -> Response:
         number = number_of(request, "entry") or 0

@@ -36,9 +36,10 @@ function setUpChapter(chapter, encoded, htmlLines) {
     entryList.querySelector(".selected")?.classList.remove("selected");
     entry.classList.add("selected");
     entryList.scrollTop = entry.offsetTop - entryList.clientHeight / 2;
-    caption.textContent = entry.textContent.replace(/\s+/g, " ").trim();
-    slider.setAttribute("aria-valuetext", caption.textContent);
+    caption.replaceChildren(...entry.firstElementChild.cloneNode(true).childNodes);
+    slider.setAttribute("aria-valuetext", entry.textContent.replace(/\s+/g, " ").trim());
     if (auditLink) auditLink.href = `audit?entry=${entry.dataset.entry}`;
+    for (const link of document.querySelectorAll("[data-keeps-place]")) link.hash = `at-${entry.dataset.entry}`;
     for (const cursor of chapter.querySelectorAll(".cursor")) {
       cursor.setAttribute("transform", `translate(${index})`);
     }
@@ -71,7 +72,6 @@ function setUpChapter(chapter, encoded, htmlLines) {
     // That entry may have been struck since, so take the first one from there on.
     const index = entries.findIndex((entry) => Number(entry.dataset.entry) >= number);
     jumpTo(index < 0 ? lastIndex : index);
-    chapter.scrollIntoView();
   }
 
   playButton.addEventListener("click", () => {
@@ -94,7 +94,8 @@ function setUpChapter(chapter, encoded, htmlLines) {
     });
   }
   controls.hidden = false;
-  showEntry(lastIndex);
+  // In a file, the recap above has told the story already, so the table shows how it ended.
+  showEntry(auditLink ? 0 : lastIndex);
 
   if (auditLink) {
     auditLink.addEventListener("click", () => {
