@@ -81,8 +81,8 @@ def _rewind(history: History, number: int) -> Iterator[Button]:
 
 
 def _button(label: str, detail: str, suggest: Suggest) -> Button:
-    offer = Offer("", label, suggest, detail=detail, labels={"note": "Your reason"})
-    return buttons.button(offer)._replace(detail=detail, asks=True)
+    offer = Offer("", label, suggest, detail=detail)
+    return buttons.button(offer)._replace(detail=detail)
 
 
 def _correcting(number: int, command: Command, detail: str) -> Button:

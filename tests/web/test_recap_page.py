@@ -86,7 +86,7 @@ def test_the_page_follows_play_and_its_buttons_copy_and_download(table, serve, v
     page = visit(serve(table.given(*NIGHT)).links["GM"] + "recap", LAPTOP)
     table.given("note dawn")
     expect(page.locator("textarea")).to_have_value(re.compile("“dawn”"))
-    button(page, "Copy the receipt").click()
+    button(page, "Copy for a chat").click()
     expect(page.locator("#answer")).to_contain_text("Copied")
     with page.expect_download() as download:
         page.get_by_role("link", name="Download a backup").click()
