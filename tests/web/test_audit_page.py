@@ -38,7 +38,7 @@ def test_the_rollers_own_device_vouches_for_its_roll_and_no_other_does(table, se
         button(mine, "Agility").click()
         submit(mine)
         expect(mine.locator("#answer")).to_contain_text("Checked on this device")
-        mine.locator("#entry-5").click()
+        mine.goto(link + "audit?entry=5")
         expect(mine.locator(".audit")).to_contain_text("This device chose that word")
         theirs.goto(link + "audit?entry=5")
         expect(theirs.locator(".audit")).to_contain_text("Only the roller's own device")
