@@ -51,6 +51,9 @@ HEAD_STARTS = {
         "add Ana --hp 9; card add ana gaff; card add ana second; equip ana boathook; "
         "foe add Rat --hp 9 --difficulty 1; attack rat --by ana; use ana gaff",
         "add Ana --hp 9; card add ana second; roll ana agility --vs 99 --use second",
+        "foe add toll troll; sync fear=2; react toll --vs 9 -x haggling",
+        "add Ana --hp 6; hold ana Fury d4 --rising; equip ana boathook; "
+        "foe add Rat --hp 9 --difficulty 1; attack rat --by ana; damage rat --by ana",
         "foe add Rat --hp 2 --in Den; foe add Bat --hp 2 --in Den; encounter remove den rat",
         "foe add Rat --hp 2 --in Den; encounter count den rat 3; encounter rename den Lair",
     ],
