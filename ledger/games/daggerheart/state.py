@@ -379,7 +379,9 @@ class Table(kit.Table):
         numbers = self.gm_side[name].numbers
         difficulty = numbers.effective_difficulty if numbers else None
         if difficulty is None and name == SCENE:
-            return max(filter(None, map(self.difficulty_of, self.undefeated_foes)), default=None)
+            # An adversary may have been given the scene's own name.
+            others = (foe for foe in self.undefeated_foes if foe != SCENE)
+            return max(filter(None, map(self.difficulty_of, others)), default=None)
         return difficulty
 
     def call_for(self, who: str) -> CalledReaction | None:

@@ -84,6 +84,11 @@ EARLIER = {
         [OGRE, OGRE, "attack foes 9,4 --by mira", "damage ogre2"],
         ("damage_owed", {"Mira": ["Ogre"]}),
     ),
+    "the name of the scene in play": (
+        {"adversaries._taken_names": lambda table: set()},
+        ["scene start Marsh --difficulty 12", "foe add The Scene --hp 6"],
+        ("foes.The Scene.defeated", False),
+    ),
 }
 
 

@@ -89,3 +89,8 @@ def test_the_budget_counts_who_is_present_and_a_lower_tier(stocked):
     assert budget() == 3 * 2 + 2 + 1
     stocked.given("away bram")
     assert budget() == 3 * 1 + 2
+
+
+def test_an_adversary_does_not_take_the_name_of_the_scene_in_play(table):
+    table.given("scene start Marsh --difficulty 12", "foe add The Scene --hp 6")
+    assert table["foes.The Scene2.hp.max"] == 6

@@ -28,7 +28,7 @@ from ledger.games.daggerheart.rules.guards import (
 )
 from ledger.games.daggerheart.rules.pending_hits import lapse_hits_involving
 from ledger.games.daggerheart.stat_blocks import StatBlock, Tactics, Thresholds, thresholds_from
-from ledger.games.daggerheart.state import FoeStats, StagedFoes, Table
+from ledger.games.daggerheart.state import SCENE, FoeStats, StagedFoes, Table
 from ledger.kit import (
     Event,
     Events,
@@ -128,7 +128,7 @@ def _implied_role(command: AddFoe) -> str:
 def _bring_in(table: Table, groups: Sequence[StagedFoes]) -> Events:
     """Announce the adversaries' names in public, and give them their numbers in secret."""
     names.require_room(len(table.foes) + sum(group.count for group in groups), "adversary")
-    taken_names = {fold(name) for name in table.everyone}
+    taken_names = _taken_names(table)
     named_groups = []
     for group in groups:
         group_names = _free_names(group, taken_names)
@@ -136,6 +136,24 @@ def _bring_in(table: Table, groups: Sequence[StagedFoes]) -> Events:
         named_groups.append(events.FoeNumbersSet(group_names, group.numbers))
     yield events.FoesAppeared(tuple(name for group in named_groups for name in group.names))
     yield from named_groups
+
+
+def _taken_names(table: Table) -> set[str]:
+    return {fold(name) for name in table.everyone_and_the_scene}
+
+
+def _took_the_scenes_name(table: Table, step: Step) -> bool:
+    return bool(table.scene) and any(
+        fold(name).startswith(fold(SCENE))
+        for event in step.events
+        if isinstance(event, events.FoesAppeared)
+        for name in event.names
+    )
+
+
+THE_SCENE_KEEPS_ITS_NAME = Fix(
+    3, "an adversary no longer takes the name of the scene in play", _took_the_scenes_name
+)
 
 
 def _free_names(group: StagedFoes, taken_names: set[str]) -> tuple[str, ...]:
