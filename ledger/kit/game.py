@@ -92,6 +92,9 @@ class Game(RuleRunner[T]):
     importers: the name of the module that reads its files, which is imported only when needed.
     walkthroughs: the name of the module that has its walkthroughs, which only the page imports.
     preparing: the name of the module whose `PREPARATION` describes the GM's page for preparing.
+    everyday: the commands that are given every night, which Discord lists, each with its usual
+        options. `{"roll": "trait vs", "gm attack": "by* target=who"}` has one for players and one
+        for the GM. `*` makes an option required, and `=` gives it another name.
     """
 
     def __init__(
@@ -110,6 +113,7 @@ class Game(RuleRunner[T]):
         offers: Callable[[T, str], Iterable[Offer]] = _no_offers,
         shelves: Mapping[str, Shelf] = {},
         importers: str = "",
+        everyday: Mapping[str, str] = {},
         walkthroughs: str = "",
         preparing: str = "",
     ) -> None:
@@ -125,6 +129,7 @@ class Game(RuleRunner[T]):
         self.offers = offers
         self.shelves = shelves
         self.importers = importers
+        self.everyday = everyday
         self.walkthroughs = walkthroughs
         self.preparing = preparing
 

@@ -57,4 +57,15 @@ GAME = Game(
     party=Party,
     panel=status.panel,
     offers=offers,
+    everyday={
+        "roll": "ability bonus dice who",
+        "harm": "level wound who",
+        "mark": "track amount who",
+        "clear": "track amount who",
+        "gain": "resource amount who",
+        "spend": "resource amount who",
+        "gm downtime start": "no-market upkeep",
+        "gm downtime end": "",
+        "gm mend": "who wound",
+    },
 )

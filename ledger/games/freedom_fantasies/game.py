@@ -33,4 +33,16 @@ GAME = Game(
     party=Party,
     panel=status.panel,
     offers=offers,
+    everyday={
+        "roll": "ability vs mod adv dis dice who",
+        "damage": "amount dice who",
+        "heal": "amount dice who",
+        "gain": "resource amount who",
+        "spend": "resource amount who",
+        "mark": "track amount who",
+        "clear": "track amount who",
+        "gm rest short": "",
+        "gm rest long": "",
+        "gm rest finish": "for inn",
+    },
 )

@@ -28,4 +28,13 @@ GAME = Game(
     party=Party,
     panel=status.panel,
     offers=offers,
+    everyday={
+        "action": "action bet stack cards dealer who",
+        "injure": "limb steps who",
+        "buy-in": "limbs who",
+        "gain": "resource amount who",
+        "spend": "resource amount who",
+        "gm downtime start": "",
+        "gm downtime end": "stack",
+    },
 )
