@@ -13,6 +13,8 @@ from copy import deepcopy
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, Self, TypedDict, TypeVar, Unpack
 
+from msgspec import Struct
+
 from ledger import games
 from ledger.core.commands import FORMAT, Correct, Create, Redo, Rewind, Strike, Undo
 from ledger.core.entry import Entry
@@ -22,7 +24,7 @@ from ledger.core.vocabulary import Command
 from ledger.engine.log.history import History, ReplayedStep, Session, involved
 from ledger.engine.log.journal import PAGE
 from ledger.engine.opening import open_campaign
-from ledger.engine.proof.copy_detection import was_copied_from
+from ledger.engine.proof.copy_detection import campaign_id, last_backup, was_copied_from
 from ledger.engine.write import seats
 from ledger.engine.write.seats import UNEXPLAINED
 from ledger.engine.write.submission import GM, Done, DrawTaken, NextDraw, Submission
@@ -84,6 +86,7 @@ _LOADED_ON_DEMAND = {
 }
 
 R = TypeVar("R")
+S = TypeVar("S", bound=Struct)
 
 
 class WriteOptions(TypedDict, total=False):
@@ -469,6 +472,10 @@ class Campaign:
         self._transaction.newest()  # This notices a replaced file.
         return self._transaction.copy_detector.status.is_put_back
 
+    def backed_up_at(self) -> int:
+        """Return the entry at which this copy was made as a backup, or 0 if it is no backup."""
+        return last_backup(self._transaction.store)
+
     def was_copied_from(self, other: Campaign) -> bool:
         """Return whether this file was copied from the other's path, and not the other way too."""
         return was_copied_from(self._transaction.store, other._transaction.store)
@@ -511,6 +518,21 @@ class Campaign:
         require_gm(self._seat)
         self._transaction.newest()  # This notices a replaced file.
         return revocations.revived(self._transaction.store, name, rights_in)
+
+    def remembered_here(self, record_type: type[S]) -> S:
+        """Return this user's record for the campaign's path, which outlasts a replaced file.
+
+        It is empty if none was made, and for a campaign in a database.
+        """
+        require_gm(self._seat)
+        store = self._transaction.store
+        return store.home.recall(campaign_id(store), record_type) if store.home else record_type()
+
+    def remember_here(self, record: Struct) -> None:
+        require_gm(self._seat)
+        store = self._transaction.store
+        if store.home:
+            store.home.remember(campaign_id(store), record)
 
     def link_tokens(self) -> dict[str, str]:
         """Return the live page's tokens by seat.
