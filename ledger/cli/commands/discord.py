@@ -1,6 +1,7 @@
 """`ledger discord` starts the Discord bot, which is in `ledger.bot`."""
 
 import os
+import sys
 from contextlib import closing
 
 import click
@@ -29,7 +30,7 @@ TOKEN_VARIABLE = "LEDGER_DISCORD_TOKEN"
 def discord(app: Context, place: str | None, all_campaigns: bool, owners: tuple[int, ...]) -> None:
     """Play in a Discord channel, through a bot.
 
-    Put the bot's token in the environment variable LEDGER_DISCORD_TOKEN.
+    It asks for the bot's token, unless that is in the environment variable LEDGER_DISCORD_TOKEN.
     """
     from ledger.hosting import CampaignPool
 
@@ -63,10 +64,17 @@ def discord(app: Context, place: str | None, all_campaigns: bool, owners: tuple[
 
 def _read_token() -> str:
     """Return the bot's token, without any quotes or "Bot " prefix that were pasted with it."""
-    token = os.environ.get(TOKEN_VARIABLE, "").strip().strip("\"'").removeprefix("Bot ")
+    token = os.environ.get(TOKEN_VARIABLE, "")
+    asks = not token and sys.stdin is not None and sys.stdin.isatty()
+    if asks:
+        # A hidden prompt works in every shell, and keeps the token out of its history.
+        token = click.prompt("Paste the bot's token (it is not shown)", hide_input=True, err=True)
+    token = token.strip().strip("\"'").removeprefix("Bot ")
     if not (token and token.isascii() and token.isprintable()):
         raise Refusal(
-            f"{TOKEN_VARIABLE} does not hold a bot's token.",
+            "that is not a bot's token."
+            if asks
+            else f"{TOKEN_VARIABLE} does not hold a bot's token.",
             "Make an application at https://discord.com/developers/applications, "
             "and copy the token from its Bot page.",
         )
