@@ -5,7 +5,7 @@ from uuid import uuid4
 import pytest
 
 from ledger import games
-from ledger.bot import options, slash_commands
+from ledger.bot import everyday, options
 from ledger.bot.binding import Binding, MemberSeat
 from ledger.campaign import Campaign, Submission
 from ledger.core.commands import Bookkeeping
@@ -49,7 +49,7 @@ def from_discord(campaign, tag, values, who=None):
     for index in verb.fixed_places:
         place = verb.places[index]
         path.append(values.pop(place.field.name) if place.field else place.shape)
-    option_of = {field.name: name for name, field in slash_commands.options_of(verb).items()}
+    option_of = {field.name: name for name, field in everyday.fields_by_flag(verb).items()}
     filled = {option_of[name]: text for name, text in values.items()}
     return options.command(MemberSeat(1, Binding(), campaign, who), path, filled)
 

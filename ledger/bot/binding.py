@@ -59,6 +59,19 @@ class Posted(msgspec.Struct):
     buttons: list[str] = []  # the keys of those buttons
 
 
+class LastChannel(msgspec.Struct):
+    """Where the campaign at one path was last posted, kept in the user's own folder.
+
+    A backup has no binding, since that would give its holder's bot the seats. This record grants
+    nothing. It lets the bot say why a channel has gone quiet, and carry on once it is bound again.
+    """
+
+    guild: int = 0
+    channel: int = 0
+    posted: Posted = msgspec.field(default_factory=Posted)
+    told: bool = False  # the channel has been told that its binding is lost
+
+
 Record = TypeVar("Record", Binding, Posted)
 
 
@@ -84,16 +97,34 @@ def current(campaign: Campaign) -> Binding:
         _store(campaign, binding)
         warn(
             f"{binding.name} was replaced by an older file, which has Discord seats or a binding "
-            "that were since taken away. They stay taken away, until /seat or /bind."
+            "that were since taken away. They stay taken away, until /gm seat or /bind."
         )
     return replace(binding, seats=_renumber_seats(campaign, binding.seats))
 
 
-def keep(campaign: Campaign, record: Binding | Posted) -> None:
-    """Store a `Binding` or `Posted`. For a `Binding`, also record the roles that it revokes."""
-    if isinstance(record, Posted):
-        _store(campaign, record)
-        return
+def keep_posted(campaign: Campaign, posted: Posted) -> None:
+    """Store what has been posted in the campaign's channel."""
+    _store(campaign, posted)
+    bound = read(campaign, Binding)
+    if bound.channel:
+        campaign.remember_here(LastChannel(bound.guild, bound.channel, posted))
+
+
+def where_to_start(campaign: Campaign, channel: int) -> Posted:
+    """Return what to count as posted in a channel that is being bound.
+
+    That is all play so far, unless the channel lost its binding when an older file was put back.
+    """
+    newest = campaign.entry().n
+    last = campaign.remembered_here(LastChannel)
+    if last.channel != channel:
+        return Posted(newest)
+    in_common = read(campaign, Posted).entry or campaign.backed_up_at() or newest
+    return replace(last.posted, entry=min(last.posted.entry, in_common))
+
+
+def keep(campaign: Campaign, record: Binding) -> None:
+    """Store a binding, and record the roles that it revokes."""
     _store(campaign, replace(record, grants=_grant_ids(current(campaign), record)))
     # Called for its side effect, which is to record the revoked roles in the user's own folder.
     _revived_rights(campaign)
@@ -162,4 +193,6 @@ def seat_of(campaign: Campaign, channel: int, member: int) -> MemberSeat:
     for name, character in campaign.for_players().history().table().characters.items():
         if character.joined == binding.seats.get(member):
             return MemberSeat(member, binding, campaign.for_players(name), name)
-    raise Refusal("you have no seat at this table.", "The GM can give you a character with /seat.")
+    raise Refusal(
+        "you have no seat at this table.", "The GM can give you a character with /gm seat."
+    )

@@ -1,11 +1,5 @@
-"""Keeps a Discord channel up to date: each entry in order, the pinned table, and the buttons.
+"""Keeps a Discord channel up to date: each entry in order, the buttons, and the pinned table."""
 
-The pinned table is a pinned message that shows the state of play: the party, the adversaries and
-the countdowns.
-"""
-
-import re
-from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
@@ -13,44 +7,34 @@ from typing import NamedTuple
 import discord
 from msgspec.structs import replace
 
-from ledger.bot import binding, markup, messages, widgets
-from ledger.bot.binding import Binding, Posted
-from ledger.bot.markup import LONGEST_MESSAGE, safe_text, utf16_length
-from ledger.bot.pending import PendingButton, pending_buttons
+from ledger.bot import binding, messages, pending, posts, widgets
+from ledger.bot.actions import Row
+from ledger.bot.binding import Binding, LastChannel, Posted
+from ledger.bot.markup import safe_text
+from ledger.bot.pinned import RETRY_REFUSED_SECONDS, PinnedTable
+from ledger.bot.posts import BAD_REQUEST, Post
 from ledger.campaign import Campaign, Replaced
-from ledger.core.entry import Entry
-from ledger.core.envelope import digest
 from ledger.core.operator_log import warn
 from ledger.hosting import CampaignPool, CampaignWorker, ChangePoller
-from projections.party import Status, status
+from projections.party import status
 
 ENTRIES_PER_BATCH = 100
 RETRY_SECONDS = 3
-# The wait after a 403 or 404 is longer, since Discord bans an IP address that keeps getting them.
-RETRY_REFUSED_SECONDS = 60
-# Room at the end of the pinned message for its last two lines.
-FOOTER_CHARACTERS = 200
-RECEIPT_AT_END = re.compile(r"`(\d+:[0-9a-f]+)`\Z")
-
-
-class _Post(NamedTuple):
-    text: str
-    last_entry: int  # the last entry that has been posted in full, once this message is sent
+BINDING_LOST = safe_text(
+    "Its file was replaced by a backup or an older copy, which gives nobody a seat. The bot's "
+    "owner can /bind it again, and what was played meanwhile is then posted.",
+    "The campaign is no longer bound to this channel.",
+)
 
 
 class _Update(NamedTuple):
     """What the channel should be sent, all read in one transaction."""
 
     posted: Posted  # what the channel had been sent before
-    posts: list[_Post]
+    posts: list[Post]
     newest_entry: int
-    table_text: str
-    prompt_text: str
-    dues: list[PendingButton]
-
-    @property
-    def button_keys(self) -> list[str]:
-        return [due.key for due in self.dues]
+    table: discord.Embed
+    rows: list[Row]
 
 
 class Channel:
@@ -73,8 +57,12 @@ class Channel:
         self.writer = CampaignWorker(pool, bound.name)
         self.reader = CampaignWorker(pool, bound.name)
         self.subscription = poller.subscribe(bound.name, self._catch_up)
+        self.pinned = PinnedTable(discord_channel, self.subscription.start)
         self.failure = ""  # why the last catch-up failed, if it did
-        self._pinned_text: str | None = None  # None until the pinned message has been fetched
+        self.posted_entry = 0  # the newest entry that this process has posted
+        self._buttons_entry = 0  # the newest entry when the buttons were last drawn
+        self._told_of_loss = False
+        self._replaced_receipt = ""  # the last one that the channel was warned about
 
     async def _catch_up(self) -> float | None:
         """Post all that is new. After a failure, return the seconds to wait before a retry.
@@ -104,22 +92,22 @@ class Channel:
             lambda campaign: campaign.atomically(partial(self._read_update, campaign))
         )
         if update is None:
+            await self._announce_if_binding_is_lost()
             return False
+        self._told_of_loss = False
         posted = update.posted
-        if self._pinned_text is None:
-            self._pinned_text = await self._fetch_pinned_text(posted)
-        if update.table_text != self._pinned_text:
-            await self._announce_if_replaced(self._pinned_text)
+        self.posted_entry = posted.entry
+        await self._announce_if_replaced(await self.pinned.receipt(posted.table))
         for index, post in enumerate(update.posts):
-            # If the bot stops between sending and saving, the nonce makes Discord drop the repeat.
-            nonce = digest(f"{self._discord.id} {index} {post.text}".encode())[:24]
-            await self._discord.send(post.text, nonce=nonce, suppress_embeds=True)
-            posted = await self._save(replace(posted, entry=post.last_entry))
+            await posts.send(self._discord, post, index)
+            self.posted_entry = max(post.entries, default=posted.entry)
+            posted = await self._save(replace(posted, entry=self.posted_entry))
         if posted.entry < update.newest_entry:
             return True
-        if update.table_text != self._pinned_text or posted.buttons != update.button_keys:
-            posted = await self._update_buttons(posted, update)
-            await self._update_pinned_table(posted, update.table_text)
+        table = await self.pinned.show(posted.table, update.table)
+        if table != posted.table:
+            posted = await self._save(replace(posted, table=table))
+        await self._update_buttons(posted, update)
         return False
 
     def _read_update(self, campaign: Campaign) -> _Update | None:
@@ -134,36 +122,45 @@ class Channel:
             # An older file was restored while a post was being sent, and the post's entry number
             # was then saved in that older file.
             posted = replace(posted, entry=now.entry)
-            binding.keep(campaign, posted)
+            binding.keep_posted(campaign, posted)
         entries = players.follow(after=posted.entry).poll(ENTRIES_PER_BATCH)
+        members = {str(joined): f"<@{member}>" for member, joined in bound.seats.items()}
         return _Update(
             posted,
-            _posts_for(players, entries),
+            posts.posts_for({entry.n: messages.entry(players, entry.n) for entry in entries}),
             now.entry,
-            _table_text(now, bound, players.receipt()),
-            _prompt_text(now),
-            pending_buttons(players.history()),
+            messages.pinned_table(now, members, players.receipt()),
+            pending.rows(pending.offers_in(players)),
         )
 
     async def _save(self, posted: Posted) -> Posted:
-        await self.watcher.run(lambda campaign: binding.keep(campaign, posted))
+        await self.watcher.run(lambda campaign: binding.keep_posted(campaign, posted))
         return posted
 
-    async def _fetch_pinned_text(self, posted: Posted) -> str:
-        if posted.table:
-            with suppress(discord.NotFound):
-                return (await self._discord.fetch_message(posted.table)).content
-        return ""
+    async def _announce_if_binding_is_lost(self) -> None:
+        """Say once why nothing more is posted, unless the owner unbound or moved the campaign."""
+        last, bound = await self.watcher.run(
+            lambda campaign: (
+                campaign.remembered_here(LastChannel),
+                binding.read(campaign, Binding),
+            )
+        )
+        is_lost = last.channel == self._discord.id or not bound.name
+        if is_lost and not (last.told or self._told_of_loss):
+            await self._discord.send(BINDING_LOST)
+            warn(f"{self.name} has lost its Discord channel to an older file. /bind it again.")
+            self._told_of_loss = True
+            await self.watcher.run(
+                lambda campaign: campaign.remember_here(replace(last, told=True))
+            )
 
-    async def _announce_if_replaced(self, pinned_text: str) -> None:
+    async def _announce_if_replaced(self, receipt: str) -> None:
         """Tell the channel if the campaign no longer has the entry in the pinned receipt.
 
         That receipt is kept by Discord, so replacing the campaign's file cannot change it.
         """
-        pinned = RECEIPT_AT_END.search(pinned_text)
-        if pinned is None:
+        if receipt in ("", self._replaced_receipt):
             return
-        receipt = pinned[1]
         try:
             await self.watcher.run(lambda campaign: campaign.follow(after=receipt).poll(limit=0))
         except Replaced:
@@ -171,72 +168,49 @@ class Channel:
             detail = f"It no longer has #{number} as it was posted here. Ask the GM why."
             warning = safe_text(detail, "The campaign has been replaced.")
             await self._discord.send(f"{warning}\n{messages.receipt(receipt)}")
-            self._pinned_text = ""
+            self._replaced_receipt = receipt
 
-    async def _update_pinned_table(self, posted: Posted, text: str) -> None:
-        """Edit the pinned message, or send and pin a new one if there is none."""
-        if posted.table:
-            with suppress(discord.NotFound):
-                await self._discord.get_partial_message(posted.table).edit(content=text)
-                self._pinned_text = text
-                return
-        message = await self._discord.send(text, suppress_embeds=True)
-        await self._save(replace(posted, table=message.id))
-        self._pinned_text = text
-        try:
-            await message.pin()
-        except discord.HTTPException:
-            await self._discord.send(
-                safe_text("I could not pin the table. Someone else will have to.")
-            )
-
-    async def _update_buttons(self, posted: Posted, update: _Update) -> Posted:
+    async def _update_buttons(self, posted: Posted, update: _Update) -> None:
         """Show the buttons for the commands that play is waiting for.
 
         If any button is new, all are sent again at the foot of the channel. Otherwise the messages
-        are edited in place, so that no button moves just as someone presses it.
+        are edited in place, so that no message moves just as someone presses its button.
         """
-        views = list(widgets.buttons(update.dues, update.newest_entry))
-        keys = update.button_keys
-        old_messages = [self._discord.get_partial_message(prompt) for prompt in posted.prompts]
-        if len(views) == len(old_messages) and set(keys).issubset(posted.buttons):
-            with suppress(discord.NotFound):
-                for message, view in zip(old_messages, views, strict=True):
-                    await message.edit(content=update.prompt_text, view=view)
-                return await self._save(replace(posted, buttons=keys))
-        for message in old_messages:
-            with suppress(discord.NotFound):
-                await message.delete()
-        prompts = [(await self._discord.send(update.prompt_text, view=view)).id for view in views]
-        return await self._save(replace(posted, prompts=prompts, buttons=keys))
+        keys = [action.key for row in update.rows for action in row.actions]
+        if (keys, update.newest_entry) == (posted.buttons, self._buttons_entry):
+            return
+        views = widgets.prompts(update.rows, update.newest_entry)
+        old = [self._discord.get_partial_message(prompt) for prompt in posted.prompts]
+        prompts = posted.prompts
+        if not (set(keys).issubset(posted.buttons) and await _edited(old, views)):
+            for message in old:
+                with suppress(discord.NotFound):
+                    await message.delete()
+            prompts = [await self._send_buttons(view) for view in views]
+        await self._save(replace(posted, prompts=prompts, buttons=keys))
+        self._buttons_entry = update.newest_entry
+
+    async def _send_buttons(self, view: discord.ui.LayoutView) -> int:
+        try:
+            message = await self._discord.send(view=view)
+        except discord.HTTPException as error:
+            if error.status != BAD_REQUEST:
+                raise
+            message = await self._discord.send(
+                safe_text("Discord would not take the buttons. /play has them.")
+            )
+        return message.id
 
 
-def _posts_for(players: Campaign, entries: Sequence[Entry]) -> list[_Post]:
-    """Return the messages for some entries. Short entries share one, and a long entry has many."""
-    posts: list[_Post] = []
-    for entry in entries:
-        *first_parts, last_part = markup.split_into_messages(messages.entry(players, entry.n))
-        if posts and not first_parts:
-            joined = f"{posts[-1].text}\n{last_part}"
-            if utf16_length(joined) <= LONGEST_MESSAGE:
-                posts[-1] = _Post(joined, entry.n)
-                continue
-        posts.extend(_Post(part, entry.n - 1) for part in first_parts)
-        posts.append(_Post(last_part, entry.n))
-    return posts
-
-
-def _table_text(now: Status, bound: Binding, receipt: str) -> str:
-    """Return the pinned message: as much of the table as fits, and then a receipt."""
-    text, *overflow = markup.split_into_messages(
-        messages.table(now, bound), LONGEST_MESSAGE - FOOTER_CHARACTERS
-    )
-    if overflow:
-        text += "\n/status has the rest."
-    return f"{text}\n-# {messages.receipt(receipt)}"
-
-
-def _prompt_text(now: Status) -> str:
-    """Return the text that goes above the buttons."""
-    waiting = (safe_text(owed.text, "Waiting:") for owed in now.panel.owed)
-    return next(markup.split_into_messages(waiting), safe_text("", "If you wish:"))
+async def _edited(old: list[discord.PartialMessage], views: list[discord.ui.LayoutView]) -> bool:
+    """Put new buttons in the old messages, and return whether that could be done."""
+    if len(old) != len(views):
+        return False
+    try:
+        for message, view in zip(old, views, strict=True):
+            await message.edit(content=None, view=view)
+    except discord.HTTPException as error:
+        if isinstance(error, discord.NotFound) or error.status == BAD_REQUEST:
+            return False
+        raise
+    return True

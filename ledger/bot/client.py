@@ -6,11 +6,14 @@ import sys
 from collections.abc import Callable, Collection
 from contextlib import suppress
 
+import aiohttp
 import discord
 from discord.ext import tasks
 
 from ledger.bot import slash_commands
-from ledger.bot.interaction import InteractionHandler
+from ledger.bot.interaction import Interaction
+from ledger.bot.on_command import SlashCommand
+from ledger.bot.on_press import Press
 from ledger.bot.tables import BoundChannels
 from ledger.core.refusals import Refusal
 from ledger.hosting import CampaignPool
@@ -22,6 +25,7 @@ PERMISSIONS = discord.Permissions(
     view_channel=True,
     send_messages=True,
     send_messages_in_threads=True,
+    embed_links=True,
     read_message_history=True,
     pin_messages=True,
 )
@@ -62,7 +66,14 @@ class Bot(discord.Client):
         self._announce_invitation(discord.utils.oauth_url(application.id, permissions=PERMISSIONS))
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
-        await InteractionHandler(interaction, self._tables, self.owners).answer()
+        received = Interaction(interaction, self._tables)
+        match interaction.type:
+            case discord.InteractionType.autocomplete:
+                await SlashCommand(received, self.owners).suggest()
+            case discord.InteractionType.application_command:
+                await SlashCommand(received, self.owners).answer()
+            case _:
+                await Press(received).answer()
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
         # Discord drops a server's commands when the bot is kicked from that server.
@@ -75,11 +86,12 @@ class Bot(discord.Client):
     async def close(self) -> None:
         self._poll.cancel()
         self._retry_failures.cancel()
+        self._tables.close()
         await super().close()
 
     @tasks.loop(seconds=POLL_SECONDS)
     async def _poll(self) -> None:
-        await self._tables.poller.poll()
+        await self._tables.poll()
 
     @tasks.loop(seconds=RECOVERY_SECONDS)
     async def _retry_failures(self) -> None:
@@ -97,6 +109,7 @@ def run(bot: Bot, token: str) -> None:
     # By default, a roll could wait 5 ms each time that it needs another thread to release the GIL.
     sys.setswitchinterval(0.001)
     logging.getLogger("discord").setLevel(logging.ERROR)
+    logging.getLogger("discord.client").addFilter(_without_a_traceback_for_a_reconnect)
     try:
         with suppress(KeyboardInterrupt):
             asyncio.run(start())
@@ -105,7 +118,27 @@ def run(bot: Bot, token: str) -> None:
             "Discord does not know that token.",
             "Reset it on the application's Bot page, and copy the new one.",
         ) from None
-    except (discord.DiscordException, OSError) as error:
+    except aiohttp.ClientConnectorCertificateError:
+        raise Refusal(
+            "Python does not trust Discord's certificate.",
+            "On a Mac, run Install Certificates.command, in Python's folder under Applications. "
+            "Elsewhere, check the clock, and any proxy that inspects traffic.",
+        ) from None
+    except AttributeError:
+        # If its very first websocket fails, discord.py tries to resume one that it never had.
+        if bot.ws is not None:
+            raise
+        raise Refusal(
+            "Discord took the token, but its websocket cannot be reached.",
+            "Check that this network allows websockets to gateway.discord.gg, and start it again.",
+        ) from None
+    except (discord.DiscordException, aiohttp.ClientError, OSError) as error:
         raise Refusal(
             f"Discord cannot be reached: {error}.", "Check the connection, and start it again."
         ) from None
+
+
+def _without_a_traceback_for_a_reconnect(record: logging.LogRecord) -> bool:
+    if record.funcName == "connect":
+        record.exc_info = None
+    return True

@@ -9,7 +9,13 @@ from collections.abc import Iterable, Iterator
 
 from ledger.core.text import shortened, visible
 
+# These three limits are Discord's.
 LONGEST_MESSAGE = 2000
+MOST_CHOICES = 25
+LONGEST_CHOICE = 100
+# A button's id has 100 characters, and some of them say what kind of button it is.
+LONGEST_LINE_IN_AN_ID = 92
+
 # A lead is the bold label before a line. Escaping can double a text's length, and even then a line
 # and a lead of these lengths fit one message.
 LONGEST_LINE = 700

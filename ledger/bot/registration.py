@@ -8,6 +8,7 @@ import discord
 from ledger import games
 from ledger.bot import slash_commands
 from ledger.core.operator_log import warn
+from ledger.core.refusals import Refusal
 
 # discord.py sleeps through a rate limit, and the limit on new commands can last for a day.
 TIMEOUT_SECONDS = 20
@@ -53,7 +54,10 @@ class CommandRegistrar:
 
     async def _send(self, guild: int, game_names: set[str]) -> str:
         """Replace a server's commands. Return why that failed, or "" if it worked."""
-        commands = slash_commands.of_games(games.load(name) for name in sorted(game_names))
+        try:
+            commands = slash_commands.of_games(games.load(name) for name in sorted(game_names))
+        except Refusal as refusal:
+            return refusal.cause.removesuffix(".")
         application = self._client.application_id
         assert application
         try:

@@ -1,14 +1,15 @@
 """Draws a report in the Markdown that Discord shows, which has no tables and short messages."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 
+from ledger.bot import sheets
 from ledger.bot.markup import LONGEST_LEAD, code_blocks, inline_code, safe_text
 from ledger.core.hints import Suggest
 from ledger.core.text import visible
 from ledger.kit.report import Advice, Columns, Line
 from ledger.reports.entries import bracketed
 from ledger.reports.markdown import Markdown
-from ledger.reports.table import TableView, readings_in_words
+from ledger.reports.table import TableView
 
 
 class DiscordMarkdown(Markdown):
@@ -35,19 +36,10 @@ class DiscordMarkdown(Markdown):
             markdown = safe_text(text.strip(), lead, small=is_detail and not line.bullet)
         return self.list_marker(line) + markdown
 
-    def table(self, view: TableView, players: Mapping[str, str] = {}) -> Iterator[str]:
-        if not view.whole_sheet:
-            yield from super().table(view, players)
-            return
-        # A whole sheet is too much for one line, so its tracks get a line of their own.
-        for card in (*view.panel.party, *view.panel.foes):
-            alerts = [alert.upper() for alert in card.alerts]
-            yield safe_text(" · ".join(filter(None, [*alerts, card.caption])), card.name)
-            tracks = [reading for reading in card.readings if reading.glance]
-            others = [reading for reading in card.readings if not reading.glance]
-            for readings in (tracks, others):
-                if text := readings_in_words(readings, whole_sheet=True):
-                    yield safe_text(text)
+    def table(self, view: TableView) -> Iterator[str]:
+        if view.whole_sheet:
+            return sheets.sheet(view.panel.party[0])
+        return sheets.table(view.panel, view.clocks)
 
     def columns(self, columns: Columns) -> Iterator[str]:
         """Draw a grid as a code block, which is the only way to align columns in Discord."""
@@ -69,7 +61,7 @@ class DiscordMarkdown(Markdown):
         alternatives = []
         for command in advice.commands:
             reason = f" ({command.why})" if command.why else ""
-            alternatives.append(_as_do_line(command) + reason)
+            alternatives.append(as_do_line(command) + reason)
         return safe_text(f"{advice.text}: {', or '.join(alternatives)}")
 
     def verbatim(self, lines: Iterable[str]) -> Iterator[str]:
@@ -81,12 +73,7 @@ class DiscordMarkdown(Markdown):
             yield from code_blocks(lines)
 
 
-def as_slash_commands(commands: Iterable[Suggest]) -> str:
-    """Return the commands that a refusal suggests, each in brackets with its reason."""
-    return " ".join(f"({command.why or 'Try'}: {_as_do_line(command)})" for command in commands)
-
-
-def _as_do_line(command: Suggest) -> str:
+def as_do_line(command: Suggest) -> str:
     return f"/do {' '.join(command.words())}"
 
 

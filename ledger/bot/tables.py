@@ -3,11 +3,12 @@
 import asyncio
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import partial
 
 import discord
 
 from ledger.bot import binding, handlers
-from ledger.bot.binding import UNBOUND, Binding
+from ledger.bot.binding import UNBOUND, Binding, LastChannel
 from ledger.bot.channel import Channel
 from ledger.bot.markup import safe_text
 from ledger.bot.registration import CommandRegistrar
@@ -18,6 +19,11 @@ from ledger.hosting import CampaignPool, CampaignWorker, ChangePoller
 from ledger.mechanics.names import match
 from ledger.workers import Workers
 
+NEXT_STEP = (
+    "Next, the GM uses /gm seat.\n-# Discord lists /gm only for members who may Manage Messages "
+    "here. Without that, the GM can type /do seat @member NAME, and any other command after /do."
+)
+
 
 class BoundChannels:
     """Maps a Discord channel id to its `Channel`. Here a table is one campaign in one channel."""
@@ -27,7 +33,7 @@ class BoundChannels:
         self._pool = pool
         self.workers = Workers()
         # A failed poll is not reported here. Anyone who gives a command meanwhile sees the error.
-        self.poller = ChangePoller(pool, binding.BINDING)
+        self._poller = ChangePoller(pool, binding.BINDING)
         self._channels: dict[int, Channel] = {}
         self._unreadable_names: set[str] = set()
         self._registrar = CommandRegistrar(client)
@@ -38,6 +44,19 @@ class BoundChannels:
             raise Refusal(*UNBOUND)
         return self._channels[channel_id]
 
+    def __contains__(self, channel_id: int) -> bool:
+        return channel_id in self._channels
+
+    async def poll(self) -> None:
+        """Start posting whatever is new. Call this on a timer."""
+        await self._poller.poll()
+        for channel in self._channels.values():
+            channel.pinned.edit_if_due()
+
+    def close(self) -> None:
+        for channel_id in list(self._channels):
+            self._remove_channel(channel_id)
+
     async def names(self) -> list[str]:
         """Return the name of every campaign that could be bound."""
         return await asyncio.to_thread(self._pool.names)
@@ -47,7 +66,7 @@ class BoundChannels:
         for name in sorted({*names, *self._unreadable_names}):
             worker = CampaignWorker(self._pool, name)
             try:
-                bound, game = await worker.run(_binding_and_game)
+                bound, game = await worker.run(partial(_binding_and_game, name))
             except Refusal as refusal:
                 if name not in self._unreadable_names:
                     warn(f"{name} cannot be played: {refusal.cause} {refusal.hint}")
@@ -80,9 +99,7 @@ class BoundChannels:
                     self._remove_channel(other_id)
             await self.load_bindings([name])
         await self.register_commands(guild, force=True)
-        lines = [
-            f"{safe_text(name)} is played here, and <@{gm}> is its GM. Next, the GM uses /seat."
-        ]
+        lines = [f"{safe_text(name)} is played here, and <@{gm}> is its GM. {NEXT_STEP}"]
         if failure := self._registrar.failure(guild):
             lines.append(
                 safe_text(
@@ -109,10 +126,6 @@ class BoundChannels:
             self._remove_channel(channel_id)
         return [safe_text(f"{channel.name} is no longer played here. Nothing in it is lost.")]
 
-    def post_now(self, channel: Channel) -> None:
-        """Start posting what is new in a channel now, instead of at the next poll."""
-        channel.subscription.start()
-
     async def register_commands(self, guild: int | None = None, *, force: bool = False) -> None:
         """Give one server, or every server, the slash commands of the games played there."""
         games_by_guild: dict[int, set[str]] = {}
@@ -125,12 +138,19 @@ class BoundChannels:
     def _add_channel(self, bound: Binding, game: str) -> None:
         discord_channel = self._client.get_partial_messageable(bound.channel, guild_id=bound.guild)
         self._channels[bound.channel] = Channel(
-            self._pool, self.poller, bound, game, discord_channel
+            self._pool, self._poller, bound, game, discord_channel
         )
 
     def _remove_channel(self, channel_id: int) -> None:
-        self.poller.unsubscribe(self._channels.pop(channel_id).subscription)
+        channel = self._channels.pop(channel_id)
+        self._poller.unsubscribe(channel.subscription)
+        channel.pinned.close()
 
 
-def _binding_and_game(campaign: Campaign) -> tuple[Binding, str]:
-    return binding.read(campaign, Binding), campaign.game.name
+def _binding_and_game(name: str, campaign: Campaign) -> tuple[Binding, str]:
+    bound = binding.read(campaign, Binding)
+    last = campaign.remembered_here(LastChannel)
+    if not bound.channel and last.channel and not last.told:
+        # This gives no rights. The channel is watched only so that it is told of the loss.
+        bound = Binding(name, last.guild, last.channel)
+    return bound, campaign.game.name

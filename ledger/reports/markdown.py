@@ -1,7 +1,7 @@
 """Draws a report as Markdown, for a file. The Discord bot subclasses this for its own dialect."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from ledger.core.hints import either
@@ -70,14 +70,13 @@ class Markdown:
             case TableView():
                 yield from self.table(block)
 
-    def table(self, view: TableView, players: Mapping[str, str] = {}) -> Iterator[str]:
-        """Yield the status display. `players` maps a card's key to Markdown for its line's end."""
+    def table(self, view: TableView) -> Iterator[str]:
+        """Yield the status display."""
         panel, whole_sheet = view.panel, view.whole_sheet
         if not whole_sheet and (shared := readings_in_words(panel.readings)):
             yield self.line(Line(shared))
         for card in panel.party:
-            line = self.line(Line(card_in_words(card, whole_sheet=whole_sheet), lead=card.name))
-            yield f"{line} {players[card.key]}" if card.key in players else line
+            yield self.line(Line(card_in_words(card, whole_sheet=whole_sheet), lead=card.name))
         for card in panel.foes:
             yield self.line(Line(card_in_words(card), lead=card.name))
         for clock in view.clocks:

@@ -13,10 +13,7 @@ async def test_the_restock_form_opens_with_what_is_on_hand():
     table.given('item add mira "rope, 50 ft"', "item add mira chalk", "downtime start")
     async with simulated() as server:
         await server.seated()
-        [(message, button)] = [
-            pair for pair in server.buttons() if pair[1].label == "Mira: Restock"
-        ]
-        opened = await server.ana.click(message, custom_id=button.custom_id)
+        opened = await server.tap(server.ana, "Mira: Restock")
         [box] = opened.modal["components"]
         assert "replaces the equipment" in box["description"]
         await server.ana.submit_modal(opened, {"items": box["component"]["value"] + ", lamp"})
@@ -28,7 +25,7 @@ async def test_two_buttons_for_one_move_differ_by_what_they_ask(table):
     async with simulated() as server:
         await server.seated()
         await server.press(server.ana, "Mira: Prepare together", together=["Bram"])
-        assert "is recorded" in await server.press(server.bo, "Bram: Prepare")
+        assert "Mira asked to prepare" in await server.press(server.bo, "Bram: Prepare")
         assert "someone else's" in await server.press(server.bo, "GM: Interrupt the rest")
         await server.press(server.gm, "GM: Interrupt the rest", reason="wolves")
     assert table["rest"] is None

@@ -12,6 +12,6 @@ async def test_odds_are_not_counted_in_the_bots_own_process(table, monkeypatch):
     async with simulated() as server:
         await server.seated()
         monkeypatch.delattr(RuleRunner, "decide")
-        assert "average 7" in await server.slash(server.ana, "odds", line="2d6")
-        assert "no character called" in await server.slash(server.ana, "odds", line="roll zed")
-        assert "no seat" in await server.slash(server.stranger, "odds", line="2d6")
+        assert "average 7" in await server.do(server.ana, "odds 2d6")
+        assert "no character called" in await server.do(server.ana, "odds roll zed")
+        assert "no seat" in await server.do(server.stranger, "odds 2d6")

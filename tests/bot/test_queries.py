@@ -11,7 +11,7 @@ pytest.importorskip("simcord")
 async def test_a_table_is_a_block_of_code_with_aligned_columns(table):
     async with simulated() as server:
         await server.seated()
-        answer = await server.slash(server.ana, "odds", line="d2+8")
+        answer = await server.do(server.ana, "odds d2+8")
     assert answer.split(FENCE)[1].splitlines()[1:] == [
         "Total  Chance  At least",
         "    9   50.0%    100.0%  ████████████",
@@ -46,11 +46,11 @@ async def test_advice_and_refusals_fit_discord(table):
         assert "cannot be changed from Discord" in refusal
 
 
-async def test_a_player_advances_by_slash_command_and_lists_what_is_open_by_line(table):
+async def test_a_player_advances_without_typing_their_name(table):
     async with simulated() as server:
         await server.seated()
         table.given("level-up mira")
         assert "An HP slot" in await server.slash(server.ana, "do", line="advance mira")
-        await server.slash(server.ana, "advance hp")
-        await server.slash(server.ana, "advance traits", traits="agility, finesse")
+        await server.do(server.ana, "advance hp")
+        await server.do(server.ana, "advance traits agility finesse")
         assert table["Mira.advancements_left"] == 0

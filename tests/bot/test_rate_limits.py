@@ -41,7 +41,7 @@ async def test_entries_reach_the_channel_once_and_in_order_after_a_rate_limit(ta
     async with simulated() as server:
         await server.seated()
         rate_limit(server, "POST", MESSAGES)
-        assert "#5 is recorded" in await server.slash(server.gm, "do", line="gain fear")
+        assert "#5 The GM gains" in await server.do(server.gm, "gain fear")
         table.given("note one", "note two")
         await server.wait(2 * RETRY_SECONDS + 1)
         assert entries_posted(server) == []
@@ -65,15 +65,16 @@ async def test_the_bot_pauses_between_attempts_while_it_is_rate_limited(table):
 async def test_a_rate_limit_on_the_pinned_table_posts_no_entry_twice(table):
     async with simulated() as server:
         await server.seated()
-        before = server.pinned().content
+        await server.wait(5)
+        before = server.pinned_text()
         rate_limit(server, "PATCH", f"{MESSAGES}/*")
         table.given("gain fear")
         await server.wait(2 * RETRY_SECONDS + 1)
-        assert server.pinned().content == before
+        assert server.pinned_text() == before
 
         server.env.backend.faults.clear()
         await server.wait(RETRY_SECONDS + 1)
-        assert server.pinned().content != before
+        assert server.pinned_text() != before
         assert entries_posted(server) == [5]
 
 
@@ -108,3 +109,24 @@ async def test_slash_commands_that_were_rate_limited_are_registered_later(table)
         server.env.backend.faults.clear()
         await server.wait(RECOVERY_SECONDS + 1)
         assert "roll" in {name for name, _ in server.env.backend.commands[server.guild.id]}
+
+
+async def test_a_slow_edit_of_the_pinned_table_holds_up_no_entry(table, monkeypatch):
+    async with simulated() as server:
+        await server.seated()
+        await server.wait(10)
+        edit_message = server.env.bot.http.edit_message
+        edits = []
+
+        async def edit_after_a_pause(*arguments, **options):
+            edits.append(arguments)
+            await server.env.external_wait(asyncio.sleep(6), reason="an old message's rate limit")
+            return await edit_message(*arguments, **options)
+
+        monkeypatch.setattr(server.env.bot.http, "edit_message", edit_after_a_pause)
+        for number in range(5, 10):
+            assert await server.do(server.gm, "gain fear") == ""
+            assert entries_posted(server)[-1] == number
+        await server.wait(20)
+        assert "`9:" in server.pinned_text()
+        assert len(edits) <= 2

@@ -11,7 +11,8 @@ pytest.importorskip("simcord")
 
 import aiohttp
 
-from ledger.bot import client, registration
+from ledger import games
+from ledger.bot import client, everyday, registration
 
 COMMANDS = "/applications/*/guilds/*/commands"
 
@@ -44,7 +45,7 @@ async def test_commands_that_discord_dropped_are_sent_again(table, event):
         else:
             server.env.bot.dispatch(event, server.env.bot.get_guild(server.guild.id))
         await server.wait()
-        assert {"roll", "rest"} <= command_names(server)
+        assert {"roll", "gm"} <= command_names(server)
 
 
 @pytest.mark.parametrize(
@@ -67,7 +68,7 @@ async def test_bind_says_when_the_commands_did_not_arrive(table, monkeypatch, er
             patch.setattr(server.env.bot.http, "bulk_upsert_guild_commands", fail)
             answer = await bind(server)
         assert (why in answer, "/do" in answer, command_names(server)) == (True, True, set())
-        assert "#5 is recorded" in await server.slash(server.gm, "do", line="gain fear")
+        assert not await server.slash(server.gm, "do", line="gain fear")
         await server.wait(client.RECOVERY_SECONDS + 1)
         assert "roll" in command_names(server)
 
@@ -95,6 +96,13 @@ async def test_unbinding_takes_no_command_away_so_binding_again_spends_none(tabl
             await server.slash(server.gm, "unbind", channel=channel)
             await server.wait(client.RECOVERY_SECONDS + 1)
         assert (command_names(server), len(registrations(server))) == (both, sent)
-        assert "No campaign is bound" in await server.slash(server.gm, "rest short")
+        assert "No campaign is bound" in await server.slash(server.gm, "gm rest short")
         await bind(server)
         assert command_names(server) == both
+
+
+async def test_a_mistake_in_a_games_everyday_commands_is_named(table, monkeypatch):
+    monkeypatch.setattr(everyday, "of_game", everyday.of_game.__wrapped__)
+    monkeypatch.setattr(games.load(games.DEFAULT), "everyday", {"roll": "trat"})
+    async with simulated() as server:
+        assert "no command 'roll' with the options 'trat'" in await bind(server)

@@ -11,9 +11,11 @@ async def test_a_request_gets_buttons_that_only_the_gm_can_press(table):
     table.given("sync mira hp=5", "mark mira hp")
     async with simulated() as server:
         await server.seated()
-        assert "/do request" in await server.slash(server.ana, "do", line="death mira spare")
-        await server.slash(server.ana, "request", line="death mira spare")
-        approve = f"GM: Approve #{table['entry']}"
+        assert "Only the GM" in await server.do(server.ana, "death mira spare")
+        refusal = server.answer
+        await server.press(server.ana, "Ask the GM", refusal)
+        assert not server.buttons(refusal)
+        approve = "GM: Approve"
         assert "someone else's" in await server.press(server.ana, approve)
         assert table["Mira.state"] == "dying"
         await server.press(server.gm, approve)
@@ -27,7 +29,7 @@ async def test_typed_damage_settles_a_waiting_hit_only_when_the_gm_says_so(table
     async with simulated() as server:
         await server.seated()
         assert "Is this it?" in await server.slash(server.gm, "do", line="damage mira 3")
-        await server.slash(server.gm, "do", line="damage mira 3 --other")
+        await server.tap(server.gm, server.labels(server.answer)[1], server.answer)
         assert table["damage_owed"] == {"Ogre": ["Mira"]}
-        await server.slash(server.gm, "drop")
+        await server.press(server.gm, "GM: Drop")
     assert table["damage_owed"] == {}

@@ -17,47 +17,44 @@ async def test_a_whole_session(party):
     async with simulated() as server:
         await server.seated()
         table = server.pinned().id
-        await server.slash(server.gm, "session start", title="The ford")
+        await server.slash(server.gm, "gm session start", title="The ford")
         await server.slash(
-            server.gm, "foe add", name="Ogre", hp="9", thresholds="7/14", difficulty="13"
+            server.gm, "gm foe add", name="Ogre", hp="9", thresholds="7/14", difficulty="13"
         )
-        assert "is recorded" in await server.slash(
-            server.ana, "roll", trait="agi", dice="9,4", vs="12"
-        )
+        assert not await server.slash(server.ana, "roll", trait="agi", dice="9,4", vs="12")
         assert "Mira rolls Agility" in server.channel_text()
-        await server.slash(server.ana, "attack", who="ogre", dice="11,9")
+        await server.slash(server.ana, "attack", target="ogre", dice="11,9")
         await server.restart()
         for other in (server.bo, server.gm):
             assert "someone else's" in await server.press(other, "Mira: Roll damage")
         assert "no seat" in await server.press(server.stranger, "Mira: Roll damage")
         await server.press(server.ana, "Mira: Roll damage")
         assert (party["owed"], server.buttons()) == ([], [])
-        await server.slash(server.gm, "damage", who="mira", amount="6")
+        await server.slash(server.gm, "gm damage", target="mira", amount="6")
         await server.press(server.ana, "Armor")
         assert (party["Mira.hp.marked"], party["Mira.armor.marked"], server.buttons()) == (1, 1, [])
         await server.slash(server.gm, "do", line="damage bram 20")
         await server.press(server.bo, "Avoid Death")
-        await server.slash(server.gm, "rest short")
+        await server.slash(server.gm, "gm rest short")
         await server.press(server.ana, "Mira: Tend", on=["Bram"])
         await server.press(server.ana, "Mira: Prepare")
-        assert not [button for _, button in server.buttons() if "Mira" in button.label]
-        await server.slash(server.gm, "rest finish")
-        await server.slash(server.bo, "dispute", entry="7", reason="That die was cocked")
-        assert "cocked" in await server.slash(server.ana, "disputes")
-        assert "Taken on trust" in await server.slash(
-            server.bo, "audit", shared=True, entry=7, share=True
-        )
-        assert "average 7" in await server.slash(server.ana, "odds", line="2d6")
-        assert "Mira" in await server.slash(server.ana, "luck")
+        assert not [button for button in server.buttons() if "Mira" in button.label]
+        await server.slash(server.gm, "gm rest finish")
+        await server.do(server.bo, "dispute 7 That die was cocked")
+        assert "cocked" in await server.do(server.ana, "disputes")
+        assert "Taken on trust" in await server.do(server.bo, "audit 7")
+        assert "average 7" in await server.do(server.ana, "odds 2d6")
+        assert "Mira" in await server.do(server.ana, "luck")
         assert "Agility" in await server.slash(server.ana, "status", name="mira")
-        await server.slash(server.gm, "session end")
+        await server.slash(server.gm, "gm session end")
         assert "Session 1: The ford" in server.channel_text()
-        assert "The ford" in await server.slash(server.bo, "recap")
+        assert "The ford" in await server.do(server.bo, "recap")
         receipt = re.findall(r"Receipt: `(.*)`", server.channel_text())[-1]
         party.when(f"verify --receipt {receipt}")
         numbers = [int(n) for n in re.findall(r"(?m)^#(\d+) (?!now)", server.channel_text())]
         assert list(dict.fromkeys(numbers)) == list(range(5, party["entry"] + 1))
-        assert (server.pinned().id, "Armor 1/3" in server.pinned().content) == (table, True)
+        await server.wait(5)
+        assert (server.pinned().id, "Armor ▰▱▱ 1/3" in server.pinned_text()) == (table, True)
         intents = server.env.bot.intents
         assert not any((intents.members, intents.presences, intents.message_content))
         assert "applications.commands" in server.invitations[0]
@@ -65,7 +62,7 @@ async def test_a_whole_session(party):
 
 async def test_many_channels_play_all_four_games():
     plays = {
-        "daggerheart": ("add Mira --hp 6", "count", {"thing": "gold", "amount": "3"}),
+        "daggerheart": ("add Mira --hp 6", "gain", {"resource": "hope"}),
         "fallen-empire": ("add Mira", "dice", {"expression": "2d6"}),
         "freedom-fantasies": ("add Mira --hp 6", "roll", {"vs": "10"}),
         "jackrealms": ("add Mira", "note", {"text": "a jack"}),
@@ -75,9 +72,9 @@ async def test_many_channels_play_all_four_games():
         for game, (add, name, options) in plays.items():
             table = Driver(f"{game}.ledger").given(f"new {game} --game {game}", add)
             here = server.guild.create_text_channel(game)
-            await server.slash(server.gm, "bind", channel=here, campaign=game, gm=server.bo)
-            await server.slash(server.bo, "seat", channel=here, member=server.ana, name="Mira")
-            assert "#3 is recorded" in await server.slash(server.ana, name, channel=here, **options)
+            await server.slash(server.gm, "bind", channel=here, campaign=game, gm=server.gm)
+            await server.slash(server.gm, "gm seat", channel=here, member=server.ana, name="Mira")
+            assert not await server.slash(server.ana, name, channel=here, **options)
             table.when(f"note only in {game}")
         shutil.copy("jackrealms.ledger", "a-copy.ledger")
         await server.restart()
@@ -85,8 +82,8 @@ async def test_many_channels_play_all_four_games():
             assert re.findall(
                 r"only in ([\w-]+)", server.channel_text(server.guild.channels[game])
             ) == [game]
-        assert "another game" in await server.slash(server.bo, "rest short", channel=here)
-        await server.slash(server.bo, "do", channel=here, line="note last")
+        assert "another game" in await server.slash(server.gm, "gm rest short", channel=here)
+        await server.slash(server.gm, "do", channel=here, line="note last")
     assert Driver("jackrealms.ledger")["entry"] == 5
 
 
@@ -106,8 +103,8 @@ async def test_another_games_downtime_is_played_with_buttons():
     async with simulated() as server:
         await server.seated()
         assert "needs a bet" in await server.press(server.ana, "Mira: Plan")
-        assert "is recorded" in await server.press(server.ana, "Mira: Rest for 1")
-        assert not [button for _, button in server.buttons() if "Mira: Rest for 1" in button.label]
+        assert not await server.press(server.ana, "Mira: Rest for 1")
+        assert not [button for button in server.buttons() if "Mira: Rest for 1" in button.label]
     assert table["entry"] == 5
 
 
@@ -131,10 +128,10 @@ async def test_an_interaction_or_a_button_makes_one_entry(party, monkeypatch):
                 await once(interaction)
 
         monkeypatch.setattr(bot, "on_interaction", twice)
-        assert "done already, as #4" in await server.slash(server.ana, "roll")
+        await server.slash(server.ana, "roll")
         assert (len(delivered), party["entry"]) == (1, 4)
         monkeypatch.setattr(bot, "on_interaction", once)
-        await server.slash(server.gm, "rest short")
+        await server.slash(server.gm, "gm rest short")
         server.env.inject_error("PATCH", "/channels/*/messages/*", status=403, times=None)
         await server.press(server.ana, "Mira: Prepare")
         assert "done already, as #6" in await server.press(server.ana, "Mira: Prepare")

@@ -4,7 +4,7 @@ import pytest
 from msgspec.json import decode
 
 from ledger import games
-from ledger.bot.pending import pending_buttons
+from ledger.bot.pending import offers_in, rows
 from ledger.campaign import Campaign
 from ledger.core.vocabulary import tag_of
 from ledger.kit.forms import draft_of
@@ -88,7 +88,9 @@ def on_the_page(history, character):
 
 
 def in_discord(buttons):
-    drafts = [(tag_of(button.suggest.command), draft_of(button.suggest)) for button in buttons]
+    drafts = [
+        (tag_of(button.offer.suggest.command), draft_of(button.offer.suggest)) for button in buttons
+    ]
     return [(tag, draft.values, draft.ask) for tag, draft in drafts]
 
 
@@ -103,14 +105,18 @@ def test_the_page_and_the_bot_wait_for_the_same_commands_from_the_same_people(ga
         for line in EVENINGS[game]:
             campaign.run(line)
             history = campaign.for_players().history()
-            buttons = pending_buttons(history)
+            channel = rows(offers_in(campaign.for_players()))
+            buttons = [action for row in channel for action in row.actions]
             owners.update(button.owner for button in buttons)
             gms_page = on_the_page(campaign.history(), None)
             assert distinct(in_discord(buttons)) == distinct(gms_page), line
             for name in history.table().characters:
                 theirs = [button for button in buttons if button.owner == name]
                 assert in_discord(theirs) == on_the_page(history, name), (line, name)
-            assert len({button.label for button in buttons}) == len(buttons), line
+            labels = {
+                (row.owner, row.heading, each.label) for row in channel for each in row.actions
+            }
+            assert len(labels) == len(buttons), line
     assert owners == {None, "Mira", "Bram"}
 
 

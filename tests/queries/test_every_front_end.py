@@ -17,18 +17,18 @@ from tests.bot.conftest import simulated
 from tests.support.driver import ledger, write
 
 SECRET = "zzyzx"
-# A line, its slash command and options, and words that its answer has everywhere.
+# A line, and words that its answer has everywhere.
 FOR_EVERYONE = [
-    ("why mira hp", "why", {"name": "mira", "value": "hp"}, "Mira's HP: 2 of 6 marked"),
-    ("odds 2d6", "odds", {"line": "2d6"}, "average 7"),
-    ("log --last 4", "log", {"last": 4}, "Mira marks 2 HP"),
-    ("disputes", "disputes", {}, "it was only one"),
-    ("diff 4 12", "diff", {"first": 4, "second": 12}, "HP 0 → 2 of 6 marked"),
-    ("audit 9", "audit", {"entry": 9}, "Nothing was rolled here"),
-    ("library show longbow", "library show", {"name": "longbow"}, "Agility"),
-    ("settings", "settings", {}, "massive-damage=false"),
-    ("replay", "replay", {}, "Mira marks 2 HP"),
-    ("stats", "stats", {}, "is the only one to rank"),
+    ("why mira hp", "Mira's HP: 2 of 6 marked"),
+    ("odds 2d6", "average 7"),
+    ("log --last 4", "Mira marks 2 HP"),
+    ("disputes", "it was only one"),
+    ("diff 4 12", "HP 0 → 2 of 6 marked"),
+    ("audit 9", "Nothing was rolled here"),
+    ("library show longbow", "Agility"),
+    ("settings", "massive-damage=false"),
+    ("replay", "Mira marks 2 HP"),
+    ("stats", "is the only one to rank"),
 ]
 
 
@@ -64,26 +64,26 @@ def on_the_page(table, who, **request):
 
 @pytest.mark.parametrize("who", ["GM", "Mira"])
 def test_each_query_answers_in_the_terminal_and_on_the_page(played, who):
-    for line, _, _, words in FOR_EVERYONE:
+    for line, words in FOR_EVERYONE:
         assert words in played.when(line), line
         assert words in on_the_page(played, who, line=line), line
 
 
-async def test_each_query_answers_in_discord_as_a_slash_command_and_as_a_line(played):
+async def test_each_query_answers_in_discord(played):
     pytest.importorskip("simcord")
     async with simulated() as server:
         await server.seated()
-        for line, name, options, words in FOR_EVERYONE:
-            assert words in await server.slash(server.ana, name, **options), line
-            if name != "odds":
-                assert words in await server.slash(server.gm, "do", line=line), line
-        assert SECRET in await server.slash(server.gm, "encounter list")
+        for line, words in FOR_EVERYONE:
+            assert words in await server.do(server.ana, line), line
+        assert SECRET in await server.slash(server.gm, "gm encounter list")
         assert SECRET in await server.slash(server.gm, "log")
-        assert SECRET not in await server.slash(server.gm, "log", share=True, shared=True)
-        assert "nly the GM" in await server.slash(server.ana, "encounter list")
-        assert "has nothing called" in await server.slash(server.ana, "library show", name="troll")
+        await server.slash(server.gm, "log", share=True)
+        assert "Mira marks 2 HP" in server.channel_text()
+        assert SECRET not in server.channel_text()
+        assert "nly the GM" in await server.do(server.ana, "encounter list")
+        assert "has nothing called" in await server.slash(server.ana, "lookup", name="troll")
         assert "Usage" in await server.slash(server.ana, "do", line="help why")
-        assert "Fear" in await server.names(server.ana, "why", "value", "fe")
+        assert "why Fear" in await server.names(server.ana, "do", "line", "why fe")
 
 
 def test_no_query_tells_a_player_a_secret(played):
