@@ -14,12 +14,13 @@ from eventsourcing.persistence import StoredEvent
 
 from ledger.core.operator_log import warn
 from ledger.core.refusals import Locked, Unavailable
-from ledger.core.streams import NewRow, Streams
+from ledger.core.streams import NewRow, Row, Streams
 from ledger.store.home import Home
 
 # In eventsourcing, a row's topic names a class to import. Every row here has this dummy topic, so a
 # file cannot name code to run. The stream's name says what a row is.
 TOPIC = "row"
+MAX_VERSION = 2**62
 # How long to wait in all for another program's lock, and how long before saying so.
 LOCK_SECONDS = 30
 QUIET_SECONDS = 0.7
@@ -41,6 +42,12 @@ class Store(Streams, Protocol):
 
     def refresh(self) -> None:
         """Make the next read see what is stored now, even if the file has been replaced."""
+
+    def latest(self, *streams: str) -> list[Sequence[Row]]:
+        """Return each stream's newest row, as a list that is empty if the stream is.
+
+        A later stream is never read at an earlier moment than the one before it.
+        """
 
     def append(self, rows: Sequence[NewRow]) -> None:
         """Insert all of the rows or none. Raise `Conflict` if one of them exists already."""

@@ -191,16 +191,19 @@ class DatabaseStore(Database):
             self._cache[read] = rows
         return rows
 
+    def latest(self, *streams: str) -> list[Sequence[Row]]:
+        names = [self._prefix + stream for stream in streams]
+        with self._recorder() as recorder:
+            newest = recorder.select_newest(names)
+        rows: list[Sequence[Row]] = [[newest[name]] if name in newest else [] for name in names]
+        for stream, found in zip(streams, rows, strict=True):
+            for version, _ in found:
+                self._cache[_Read(stream, version - 1, version)] = found
+        return rows
+
     def _select(self, read: _Read) -> Sequence[Row]:
         with self._recorder() as recorder:
-            events = recorder.select_events(
-                self._prefix + read.stream,
-                gt=read.after,
-                lte=read.upto,
-                desc=read.newest,
-                limit=read.limit,
-            )
-        return [(event.originator_version, event.state) for event in events]
+            return recorder.select_range(self._prefix + read.stream, *read[1:])
 
     def append(self, rows: Sequence[NewRow], *, is_new_campaign: bool = False) -> None:
         self.refresh()

@@ -19,10 +19,20 @@ from eventsourcing.utils import retry
 from psycopg.rows import DictRow, dict_row
 from psycopg.sql import SQL
 
-from ledger.store.base import TRY_SECONDS, retry_while_locked
+from ledger.core.streams import Row
+from ledger.store.base import MAX_VERSION, TRY_SECONDS, retry_while_locked
 from ledger.store.postgres_connection import CONNECT_SECONDS, Connection
 
 TABLE = "campaign_ledger"
+SELECT_RANGE = (
+    f"SELECT originator_version, state FROM public.{TABLE}"
+    " WHERE originator_id = %s AND originator_version > %s AND originator_version <= %s"
+    " ORDER BY originator_version"
+)
+SELECT_NEWEST = (
+    f"(SELECT originator_id, originator_version, state FROM public.{TABLE}"
+    " WHERE originator_id = %s ORDER BY originator_version DESC LIMIT 1)"
+)
 MAX_CONNECTIONS = 10
 # The key of the advisory lock that is held while the table is created: "ledger" in ASCII.
 CREATE_TABLE_LOCK = 0x6C6564676572
@@ -68,6 +78,28 @@ class Recorder(PostgresAggregateRecorder):
         """Run a SELECT of our own, and return its rows."""
         with self.datastore.cursor() as cursor:
             return cursor.execute(statement, parameters).fetchall()
+
+    def select_range(
+        self, stream: str, after: int, upto: int | None, newest: bool, limit: int | None
+    ) -> list[Row]:
+        """Return what `select_events` would, as plain rows.
+
+        That method builds its statement anew from parts, which a busy server cannot afford.
+        """
+        statement = f"{SELECT_RANGE} {'DESC' if newest else 'ASC'} LIMIT %s"
+        last = MAX_VERSION if upto is None else upto
+        rows = self._select(statement, (stream, after, last, limit))
+        return [(row["originator_version"], row["state"]) for row in rows]
+
+    def select_newest(self, streams: Sequence[str]) -> dict[str, Row]:
+        """Return the newest row of each stream that has one, in one round trip."""
+        rows = self._select(" UNION ALL ".join(SELECT_NEWEST for _ in streams), streams)
+        return {row["originator_id"]: (row["originator_version"], row["state"]) for row in rows}
+
+    @retry((InterfaceError, OperationalError), max_attempts=10, wait=0.2)
+    def _select(self, statement: str, parameters: Sequence[object]) -> Sequence[DictRow]:
+        with self.datastore.get_connection() as connection:
+            return connection.execute(statement, parameters).fetchall()
 
     @retry((InterfaceError, OperationalError), max_attempts=10, wait=0.2)
     def insert_events(self, stored_events: Sequence[StoredEvent], **kwargs: Any) -> None:

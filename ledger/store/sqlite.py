@@ -14,7 +14,7 @@ from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteConnection, SQLi
 
 from ledger.core.refusals import RECOVER, Conflict, Refusal, Unavailable
 from ledger.core.streams import NewRow, Row
-from ledger.store.base import TRY_SECONDS, Gone, retry_while_locked, to_stored_events
+from ledger.store.base import MAX_VERSION, TRY_SECONDS, Gone, retry_while_locked, to_stored_events
 from ledger.store.home import Home
 
 SQLITE_HEADER = b"SQLite format 3\0"
@@ -23,7 +23,6 @@ SELECT_RANGE = (
     " WHERE originator_id = ? AND originator_version > ? AND originator_version <= ?"
     " ORDER BY originator_version"
 )
-MAX_VERSION = 2**62
 # FAT, as on a USB stick, stores a file's time only to the nearest two seconds.
 COARSEST_CLOCK_SECONDS = 2.5
 
@@ -160,6 +159,9 @@ class FileStore:
             if type(version) is not int or not after < version <= upto or type(data) is not bytes:
                 raise self._refusal_for(ValueError("a row is malformed"))
         return rows
+
+    def latest(self, *streams: str) -> list[Sequence[Row]]:
+        return [self.read(stream, newest=True, limit=1) for stream in streams]
 
     def append(self, rows: Sequence[NewRow]) -> None:
         events = to_stored_events(rows)

@@ -3,12 +3,12 @@
 An *envelope* is an entry in its stored form: its hash, its public bytes and any hidden parts.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ledger.core.entry import Entry
 from ledger.core.envelope import Codec, Envelope, for_players, unwrap
 from ledger.core.refusals import Damaged
-from ledger.core.streams import COMMITS, ENTRIES, Streams
+from ledger.core.streams import COMMITS, ENTRIES, Row, Streams
 
 # How many entries are read at a time. Reading in pages keeps memory use flat, and stops a long
 # read from blocking another program's commit.
@@ -21,7 +21,11 @@ def newest_number(streams: Streams) -> int:
     """Return the newest entry's number, or 0. Raise `Damaged` if the last entries were lost."""
     # Read the last commit first, or a commit between the two reads would look like a loss.
     last_commit = streams.read(COMMITS, newest=True, limit=1)
-    last_entry = streams.read(ENTRIES, newest=True, limit=1)
+    return number_of_last(last_commit, streams.read(ENTRIES, newest=True, limit=1))
+
+
+def number_of_last(last_commit: Sequence[Row], last_entry: Sequence[Row]) -> int:
+    """Do what `newest_number` does, given the newest rows of the commits and of the entries."""
     number = last_entry[0][0] if last_entry else 0
     if last_commit and last_commit[0][0] > number:
         raise Damaged(number + 1, "is missing")
