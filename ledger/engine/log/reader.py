@@ -17,7 +17,7 @@ from ledger.engine.log.journal import Journal, newest_number
 from ledger.engine.log.play_path import PlayPath, Undoings, on_path
 from ledger.engine.log.snapshot_cache import SnapshotCache
 from ledger.engine.log.snapshots import EVERY, Snapshots, StateAt
-from ledger.engine.log.timeline import Timeline
+from ledger.engine.log.timeline import Timeline, advance
 from ledger.kit.game import Game
 
 S = TypeVar("S", bound=Step)
@@ -68,16 +68,29 @@ class LogReader:
 
     def table(self, at: Entry) -> Any:
         """Return the state after an entry."""
-        if state := self._recent_states.get(at.n):
+        if state := self._recent_state(at):
             return state.table
         return self.timeline.table(PlayPath(self.journal, at), at.n)
 
     def state_at(self, at: Entry) -> StateAt:
         """Return the state after an entry, together with the players' version of it."""
-        if state := self._recent_states.get(at.n):
+        if state := self._recent_state(at):
             return state
         state = self.timeline.state_at(PlayPath(self.journal, at), at.n)
         self.remember(at, state)  # A command asks for the state before it several times.
+        return state
+
+    def _recent_state(self, at: Entry) -> StateAt | None:
+        """Return the state after an entry, if it or the state just before it is in memory."""
+        if state := self._recent_states.get(at.n):
+            return state
+        before = self._recent_states.get(at.n - 1)
+        if before is None or at.rank or at.prev != self.journal.entry(at.n - 1).hash:
+            return None
+        state = advance(before, at)
+        if state.since >= EVERY:
+            return None  # Whoever wrote the entry stored a snapshot, so start again from that.
+        self.remember(at, state)
         return state
 
     def indexed_entries(self, stream: str, upto: int | None = None) -> list[Entry]:
@@ -105,7 +118,8 @@ class LogReader:
         return self._status_after_corrections(number, at).step
 
     def _status_after_corrections(self, number: int, at: Entry) -> EntryStatus:
-        for later in reversed(self.indexed_entries(index.about(number), at.n)):
+        later_entries = self.indexed_entries(index.about(number), at.n) if number < at.n else []
+        for later in reversed(later_entries):
             if isinstance(later.command, Correction) and on_path(self.journal, at, later.n):
                 if number in later.struck:
                     return EntryStatus(None, later)

@@ -16,8 +16,8 @@ from ledger.core.entry import Entry
 from ledger.core.envelope import unwrap
 from ledger.core.refusals import Conflict, Damaged, Refusal
 from ledger.core.streams import COMMITS, ENTRIES, KEPT, Buffer, NewRow, Row
-from ledger.engine.log.journal import lines, newest_number
-from ledger.engine.log.reader import LogReader
+from ledger.engine.log.journal import lines, newest_number, number_of_last
+from ledger.engine.log.reader import RECENT_STATES, LogReader
 from ledger.engine.log.snapshot_cache import SnapshotCache
 from ledger.engine.proof.copy_detection import CopyDetector
 from ledger.engine.write import seats
@@ -72,19 +72,19 @@ class Transaction:
         return None
 
     def _refresh(self) -> int:
-        """Return the newest stored entry's number, and drop the caches if the store has changed.
+        """Return the newest stored entry's number, and drop any caches that are outdated.
 
         Another process may have written to it, or a copy or a sync program may have replaced it.
         """
         self.store.refresh()
-        number = newest_number(self.store)
-        newest_row = self.store.read(ENTRIES, after=number - 1, upto=number)
+        last_commit, newest_row = self.store.latest(COMMITS, ENTRIES)
+        number = number_of_last(last_commit, newest_row)
         has_changed = newest_row != self._newest_row
         # Even if a file looks unchanged, someone may have played in it and then restored this older
         # version since the last call.
         if has_changed or self.store.home:
             self.copy_detector.forget(number)
-        if has_changed:
+        if has_changed and not self._has_only_grown(number):
             self._drop_caches()
             first_row = self.store.read(ENTRIES, upto=1)
             if self._first_row and first_row != self._first_row:
@@ -93,8 +93,18 @@ class Transaction:
                 unwrap(*next(lines(self.store, 1, 1)))  # This raises if entry 1 is merely damaged.
                 raise Gone("the campaign has been replaced by a different one.", "Open it again.")
             self._first_row = first_row
-            self._newest_row = newest_row
+        self._newest_row = newest_row
         return number
+
+    def _has_only_grown(self, newest: int) -> bool:
+        """Return whether a few entries were added, so that all that is cached still holds."""
+        # During a transaction, the caches hold entries of ours that have just lost the race.
+        if not self._newest_row or self.buffer.pinned is not None:
+            return False
+        seen = self._newest_row[0][0]
+        if not seen < newest <= seen + RECENT_STATES:
+            return False
+        return self.store.read(ENTRIES, after=seen - 1, upto=seen) == self._newest_row
 
     def atomically(self, work: Callable[[], R], *, keep: bool = True) -> R:
         """Run `work` and commit what it writes. Run it again if another writer commits first.
