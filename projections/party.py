@@ -70,11 +70,17 @@ def party(campaign: Campaign, party_class: type[P], at: int | None = None) -> P:
 
 
 def status(
-    campaign: Campaign, at: int | None = None, who: str | None = None, *, corrected: bool = False
+    campaign: Campaign,
+    at: int | None = None,
+    who: str | None = None,
+    *,
+    corrected: bool = False,
+    with_facts: bool = True,
 ) -> Status:
     """Return the table after entry `at`, or by default now. `who` narrows it to one sheet.
 
     An earlier table is shown as it was played or, if `corrected`, with later corrections applied.
+    A screen that only draws the whole table can save the time that the game's `facts` take.
     """
     history = campaign.history()
     game = campaign.game
@@ -100,7 +106,7 @@ def status(
         "open_disputes": list(disputes),
         "open_requests": to_builtins(requests),
         "settings": table.settings,
-        **game.facts(table),
+        **(game.facts(table) if with_facts else {}),
         "countdowns": {clock.name: to_builtins(clock) for clock in countdowns},
         "owed": [owed.text for owed in panel.owed],
     }

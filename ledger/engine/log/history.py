@@ -8,7 +8,7 @@ public and has been taken back (see `redaction.py`).
 from collections.abc import Iterator
 from typing import Any, NamedTuple, TypeVar
 
-from ledger.core.commands import Bookkeeping, OnRecord, Ruling
+from ledger.core.commands import Bookkeeping, OnRecord, Ruling, Travel
 from ledger.core.entry import Entry, Step
 from ledger.core.hints import Suggest
 from ledger.core.refusals import Refusal
@@ -131,6 +131,16 @@ class History:
         """Return the entries that dispute, uphold, reveal, correct, repeat or answer this one."""
         return self._reader.indexed_entries(index.about(number), self.newest.n)
 
+    def next_travel(self, command: Travel) -> Entry:
+        """Return an entry with the `base` and `moved` that an undo or a redo would have, or refuse.
+
+        Unlike a dry run, this rebuilds no state.
+        """
+        from ledger.engine.write.time_travel import destination
+
+        to = destination(self._reader, self.newest, command)
+        return Entry(self.newest.n + 1, command, base=to.base.n, moved=to.moved)
+
     def is_fresh_chance(self, entry: Entry) -> bool:
         """Return whether an entry retries an undone or struck roll, unchanged, with new dice."""
         return second_tries.is_fresh_chance(self._reader, entry)
@@ -192,6 +202,10 @@ class History:
     def table(self, number: int | None = None) -> Any:
         """Return the state now, or as it was after an entry. It is shared, so do not change it."""
         return self.withdrawn.table(self.newest if number is None else self.entry(number))
+
+    def hold_table(self) -> None:
+        """Keep the newest state in memory, so that the next one costs only its own entry."""
+        self._reader.state_at(self.newest)
 
     def corrected_table(self, number: int) -> Any:
         """Return the state after an entry, with every later undo and correction applied."""
