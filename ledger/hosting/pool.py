@@ -87,6 +87,7 @@ class CampaignWorker:
         self._queue = asyncio.Lock()
         # The thread holds this lock, since its work goes on even if the caller is cancelled.
         self._busy = threading.Lock()
+        self._is_stale = False
         self.last_used = time.monotonic()
 
     @property
@@ -108,9 +109,16 @@ class CampaignWorker:
             finally:
                 self._busy.release()
 
+    def start_afresh(self) -> None:
+        """Make the next call to `run` open the campaign again, with nothing remembered."""
+        self._is_stale = True
+
     def _run_on_thread(self, work: Callable[[Campaign], R]) -> R:
         with self._busy:
             self.last_used = time.monotonic()
+            if self._is_stale:
+                self._is_stale = False
+                self._close()
             if self._campaign is None:
                 self._campaign = self._pool.open(self._name)
                 self._pool._open_workers.add(self)

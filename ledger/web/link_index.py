@@ -28,7 +28,7 @@ def _hash_token(token: str) -> bytes:
 
 class _CampaignLinks(NamedTuple):
     token_hashes: frozenset[bytes]
-    gm_token: str
+    seats: dict[str, Seat]  # by token
 
 
 class LinkIndex:
@@ -65,6 +65,11 @@ class LinkIndex:
         names = self._names_by_token_hash.get(_hash_token(token), ())
         served = [name for name in names if name in self._served]
         return served[0] if len(served) == 1 else None
+
+    def seats_of(self, name: str) -> dict[str, Seat]:
+        """Return a campaign's seats by token, as they were when it could last be read."""
+        campaign_links = self._links_by_name.get(name)
+        return campaign_links.seats if campaign_links else {}
 
     def survey(self, open_names: Collection[str] = ()) -> None:
         """Read the links of new and changed campaigns, and decide which campaigns to serve.
@@ -139,8 +144,7 @@ class LinkIndex:
                 others = self._names_by_token_hash.get(token_hash, frozenset())
                 self._names_by_token_hash[token_hash] = others | {name}
             if seats:
-                gm_token = next(token for token, seat in seats.items() if seat.is_gm)
-                self._links_by_name[name] = _CampaignLinks(new_hashes, gm_token)
+                self._links_by_name[name] = _CampaignLinks(new_hashes, seats)
             else:
                 self._links_by_name.pop(name, None)
                 self._served.discard(name)
@@ -178,7 +182,7 @@ class LinkIndex:
             if name not in self._served:
                 self._served.add(name)
                 self.clear_warning(name)
-            gm_token = self._links_by_name[name].gm_token
+            gm_token = links.token_for(links.GM, self._links_by_name[name].seats)
             announced_token = self._announced_tokens.get(name)
             self._announced_tokens[name] = gm_token
         if gm_token != announced_token and (announced_token or self.pool.whole):

@@ -1,4 +1,4 @@
-"""Keeps one campaign's live table drawn for every seat, and streams each change to open pages.
+"""Keeps one campaign's live table drawn for the open pages, and streams each change to them.
 
 The live table is the main page, and a seat is the role that a visitor's link (secret URL) grants. A
 stream is one page's connection for server-sent events. Other modules call a `LiveTable` a room.
@@ -6,6 +6,7 @@ stream is one page's connection for server-sent events. Other modules call a `Li
 
 import asyncio
 import hmac
+import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
 from contextvars import ContextVar
@@ -15,33 +16,47 @@ from typing import NamedTuple, TypeVar
 import msgspec
 from starlette.exceptions import HTTPException
 
-from ledger.campaign import Campaign, Gone, Replaced
+from ledger.campaign import Campaign, Gone
 from ledger.core.commands import Reseal
-from ledger.core.refusals import Refusal
+from ledger.core.operator_log import warn
+from ledger.core.refusals import Damaged, Refusal
 from ledger.hosting import CampaignPool, CampaignWorker
-from ledger.web import links, live_table
+from ledger.web import links, live_table, templating
+from ledger.web.damage_check import DamageCheck
 from ledger.web.links import Seat
 
 R = TypeVar("R")
 
+KEEP_ALIVE = b"event: alive\ndata:\n\n"
 KEEP_ALIVE_SECONDS = 10
+# A seat is drawn after each write until this long after a page last asked for it.
+WATCHED_SECONDS = 2.5 * KEEP_ALIVE_SECONDS
 LINK_CLOSED = "This link no longer opens anything. Ask the GM for your link."
 
 
 class _Drawing(NamedTuple):
-    """The page rendered for every seat, with the receipt and the links to tell when it is stale."""
+    """The rendered table, with the receipt and the links to tell when it is stale."""
 
     now: live_table.RenderedTable
     receipt: str = ""
     stored_links: bytes | None = None
 
     def is_outdated(self, campaign: Campaign) -> bool:
-        if not self.receipt or campaign.kept(links.STORAGE_KEY) != self.stored_links:
+        if campaign.receipt() != self.receipt:
             return True
+        return campaign.kept(links.STORAGE_KEY) != self.stored_links
+
+    def current_seats(self, campaign: Campaign) -> dict[str, Seat]:
+        def read() -> dict[str, Seat]:
+            return links.seats(campaign) if self.is_outdated(campaign) else self.now.seats
+
         try:
-            return bool(campaign.follow(after=self.receipt).poll(limit=1))
-        except Replaced:
-            return True
+            return campaign.atomically(read)
+        except Damaged:
+            # The characters cannot be read, but an audit must open for links that still stand.
+            if campaign.kept(links.STORAGE_KEY) != self.stored_links:
+                raise
+            return self.now.seats
 
 
 _BLANK = _Drawing(live_table.RenderedTable({}, {}))
@@ -72,7 +87,7 @@ class _LinkCheckingWorker(CampaignWorker):
         drawing = self._current_drawing()
 
         def check_link_and_work(campaign: Campaign) -> R:
-            seats = links.seats(campaign) if drawing.is_outdated(campaign) else drawing.now.seats
+            seats = drawing.current_seats(campaign)
             if visitor.token not in seats:
                 raise HTTPException(404, LINK_CLOSED)
             if seats[visitor.token] != visitor.seat:
@@ -86,15 +101,28 @@ class LiveTable:
     """One campaign's live table, shared by all of the pages that are open on it."""
 
     def __init__(
-        self, pool: CampaignPool, name: str, on_seats_changed: Callable[[dict[str, Seat]], None]
+        self,
+        pool: CampaignPool,
+        name: str,
+        known_seats: dict[str, Seat],
+        on_seats_changed: Callable[[dict[str, Seat]], None],
     ) -> None:
-        """`on_seats_changed` is given the seats by token, or none if the campaign is gone."""
+        """`on_seats_changed` is given the seats by token, or none if the campaign is gone.
+
+        `known_seats` were read earlier. They are used only to warn of damage that hides the seats.
+        """
         # With three workers, neither a long replay nor a waiting write holds up the live table.
         self._drawer = CampaignWorker(pool, name)
         self.writer = _LinkCheckingWorker(pool, name, lambda: self._drawing)
         self.reader = _LinkCheckingWorker(pool, name, lambda: self._drawing)
         self._on_seats_changed = on_seats_changed
+        self._stored_name = name
+        self._known_seats = known_seats
+        self._table_drawer = live_table.TableDrawer()
         self._drawing = _BLANK
+        self._watched_until: dict[str, float] = {}  # by seat key
+        self._damage_check = DamageCheck()
+        self._damaged_entry = 0
         self._changed = asyncio.Event()
         self._is_closing = False
 
@@ -102,6 +130,12 @@ class LiveTable:
     def now(self) -> live_table.RenderedTable:
         """Return the live table as it was last drawn."""
         return self._drawing.now
+
+    @property
+    def name(self) -> str:
+        """Return the campaign's name, as far as a drawing has shown it."""
+        names = (str(update["name"]) for update in self.now.updates.values())
+        return next(names, live_table.UNKNOWN_NAME)
 
     def admit(self, token: str) -> None:
         """Make `writer` and `reader` check this link, for the rest of the current request."""
@@ -114,6 +148,20 @@ class LiveTable:
             if hmac.compare_digest(known.encode(), given):
                 return seat
         return None
+
+    async def update_for(self, seat: Seat) -> live_table.Update:
+        """Return all that a seat's page shows, first drawing it if nobody was watching it."""
+        self._watched_until[seat.key] = time.monotonic() + WATCHED_SECONDS
+        if seat.key not in self.now.updates:
+            with suppress(Damaged):
+                await self.refresh()
+        if not any(each.key == seat.key for each in self.now.seats.values()):
+            raise HTTPException(404, LINK_CLOSED)
+        update = self.now.updates.get(seat.key) or live_table.blank_update(self.now.seats)
+        warning = ""
+        if self._damaged_entry:
+            warning = templating.render("damage_warning.html", seat=seat, entry=self._damaged_entry)
+        return update | {"warning": warning}
 
     async def refresh(self, newcomer: str = "") -> None:
         """Draw the table again if the campaign has changed, and send it to the open pages.
@@ -128,31 +176,73 @@ class LiveTable:
         try:
             drawing = await self._drawer.run(draw)
         except Gone:
+            self._known_seats = {}
             self._show(_BLANK)
             self.writer.release()
             self.reader.release()
             raise
+        except Damaged as damage:
+            if self._drawing is _BLANK:
+                self._drawing = _Drawing(live_table.RenderedTable(self._known_seats, {}))
+            self._warn_of(damage)
+            raise
         if drawing:
             self._show(drawing)
+            if drawing.now.damage:
+                self._warn_of(drawing.now.damage)
+
+    async def look_for_damage(self) -> float:
+        """Check some more of the log if a page is open, and return the processor time it took.
+
+        Pages are warned of a bad entry, until a whole pass finds none and the table can be drawn.
+        """
+
+        def step(campaign: Campaign) -> tuple[bool, float]:
+            started = time.thread_time()
+            return self._damage_check.step(campaign), time.thread_time() - started
+
+        if not self._watched_keys():
+            return 0
+        try:
+            has_passed, seconds = await self._drawer.run(step)
+        except Damaged as damage:
+            self._warn_of(damage)
+            # The entry that the pages were warned of may have been put right, but not this one.
+            self._set_damaged_entry(damage.entry)
+            raise
+        if has_passed and self._damaged_entry:
+            self._drawer.start_afresh()
+            self._drawing = self._drawing._replace(receipt="")
+            await self.refresh()
+            if not self.now.damage:
+                self._set_damaged_entry(0)
+        return seconds
 
     async def stream(self, token: str) -> AsyncIterator[bytes]:
         """Yield server-sent events for one page, until its link or the room is closed.
 
-        Each message is the whole table, so a page that reconnects is up to date at once.
+        The first message is the whole table, so a page that reconnects is up to date at once. Each
+        later one has the entry's number, and whatever else differs from what was sent before.
         """
-        last_sent = None
+        sent: live_table.Update = {}
+        keep_alive_at = 0.0
         yield b"retry: 500\n\n"
         while (seat := self.seat(token)) and not self._is_closing:
-            # Read `self._changed` before yielding, or a change during the send would be missed.
+            # Read `self._changed` before waiting for anything, or a change would be missed.
             changed = self._changed
-            update = self.now.updates[seat.key]
-            if update is last_sent:
-                yield b"event: alive\ndata:\n\n"
-            else:
-                yield b"data: " + msgspec.json.encode(update) + b"\n\n"
-            last_sent = update
+            try:
+                update = await self.update_for(seat)
+            except (Refusal, HTTPException):
+                return  # The page then polls, and so learns what is wrong.
+            if self.seat(token) is None:
+                return
+            changes = {key: new for key, new in update.items() if sent.get(key, ...) != new}
+            if changes or time.monotonic() >= keep_alive_at:
+                yield _message({"entry": update["entry"]} | changes) if changes else KEEP_ALIVE
+                sent = update
+                keep_alive_at = time.monotonic() + KEEP_ALIVE_SECONDS
             with suppress(TimeoutError):
-                async with asyncio.timeout(KEEP_ALIVE_SECONDS):
+                async with asyncio.timeout(keep_alive_at - time.monotonic()):
                     await changed.wait()
 
     def end_streams(self) -> None:
@@ -171,14 +261,40 @@ class LiveTable:
             self._on_seats_changed(self.now.seats)
         self._wake_streams()
 
+    def _warn_of(self, damage: Damaged) -> None:
+        if not self._damaged_entry:
+            warn(f"in {self._stored_name}, {damage.cause} {damage.hint}")
+            self._set_damaged_entry(damage.entry)
+
+    def _set_damaged_entry(self, number: int) -> None:
+        if number != self._damaged_entry:
+            self._damaged_entry = number
+            # These may remember an entry as it was, and an audit has to show it as it is stored.
+            self.writer.start_afresh()
+            self.reader.start_afresh()
+            self._wake_streams()
+
+    def _watched_keys(self) -> set[str]:
+        # The drawer's thread calls this too, so it reads from a copy.
+        deadlines = self._watched_until.copy()
+        return {key for key, until in deadlines.items() if until > time.monotonic()}
+
     def _draw_if_changed(self, campaign: Campaign, newcomer: str) -> _Drawing | None:
+        watched = self._watched_keys()
+        undrawn = {seat.key for seat in self.now.seats.values()} - self.now.updates.keys()
         if _needs_new_seal(campaign, newcomer):
             campaign.do(Reseal())
-        elif not self._drawing.is_outdated(campaign):
+        elif watched.isdisjoint(undrawn) and not self._drawing.is_outdated(campaign):
             return None
-        now = live_table.render_for_every_seat(campaign)
-        # Drawing may have stored new links, so read them afterwards.
+        seats = links.seats(campaign)
+        wanted = [seat for seat in seats.values() if seat.key in watched]
+        now = self._table_drawer.draw(campaign, seats, wanted)
+        # Reading the seats may have stored new links, so read those afterwards.
         return _Drawing(now, campaign.receipt(), campaign.kept(links.STORAGE_KEY))
+
+
+def _message(changes: live_table.Update) -> bytes:
+    return b"data: " + msgspec.json.encode(changes) + b"\n\n"
 
 
 def _needs_new_seal(campaign: Campaign, newcomer: str) -> bool:

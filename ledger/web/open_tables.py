@@ -33,6 +33,11 @@ RETRY_SECONDS = 1
 SURVEY_INTERVAL_SECONDS = 10
 MIN_SURVEY_INTERVAL_SECONDS = 0.25
 SURVEY_TIMEOUT_SECONDS = 5
+# However many tables are open, looking for altered entries takes at most this share of a core.
+CHECK_SHARE = 0.02
+CHECK_INTERVAL_SECONDS = 0.5
+# A check that fails counts as having taken this long.
+FAILED_CHECK_SECONDS = 0.01
 MAX_PAGES_PER_LINK = 200
 MAX_PAGES = 5000
 
@@ -74,7 +79,7 @@ class TableRouter:
 
     async def run(self) -> None:
         """Keep the open tables and the index of links up to date, until this is cancelled."""
-        await asyncio.gather(self._poll_forever(), self._survey_forever())
+        await asyncio.gather(self._poll_forever(), self._survey_forever(), self._check_forever())
 
     def end_streams(self) -> None:
         """End every page's stream, so that the server can stop."""
@@ -108,7 +113,9 @@ class TableRouter:
         self._pages_by_token[token] += new_pages
         table.active_requests += 1
         try:
-            if not table.room.seat(token) and not await self._refresh(name, table.room, token):
+            is_read = table.room.seat(token) or await self._refresh(name, table.room, token)
+            # A damaged campaign cannot be drawn, but its seats are let in to be warned.
+            if not (is_read or table.room.seat(token)):
                 return UNAVAILABLE if self._index.name_for(token) else NOT_FOUND
             table.room.admit(token)
             await table.app(scope, receive, send)
@@ -120,7 +127,8 @@ class TableRouter:
 
     def _open_table(self, name: str) -> _OpenTable:
         if name not in self._tables:
-            room = LiveTable(self._index.pool, name, partial(self._index.record, name))
+            record = partial(self._index.record, name)
+            room = LiveTable(self._index.pool, name, self._index.seats_of(name), record)
             subscription = self._poller.subscribe(name, partial(self._catch_up, name, room))
             self._tables[name] = _OpenTable(room, self._app_for(room), subscription)
         return self._tables[name]
@@ -158,6 +166,21 @@ class TableRouter:
             this_survey_done.set()
             self._close_idle_tables()
             await asyncio.sleep(MIN_SURVEY_INTERVAL_SECONDS)
+
+    async def _check_forever(self) -> None:
+        """Look for altered entries in each open table in turn."""
+        while True:
+            await asyncio.sleep(CHECK_INTERVAL_SECONDS)
+            for name, table in list(self._tables.items()):
+                try:
+                    seconds = await table.room.look_for_damage()
+                except Refusal:
+                    # The table itself reports damage, and its next drawing reports other faults.
+                    seconds = FAILED_CHECK_SECONDS
+                except Exception:
+                    seconds = FAILED_CHECK_SECONDS
+                    logging.getLogger("ledger").exception("%s cannot be checked.", name)
+                await asyncio.sleep(seconds / CHECK_SHARE)
 
     async def _survey(self) -> None:
         """Update the link index. It reads closed campaigns itself, and open ones call `record`."""

@@ -8,11 +8,12 @@ gets a view of the campaign with only that seat's rights, and only what that sea
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import TypeVar
 
 from ledger.campaign import Campaign
-from ledger.core.refusals import Refusal
+from ledger.core.refusals import Damaged, Refusal
 from ledger.web import links
 from ledger.web.links import Seat
 from ledger.web.live_table import view_for
@@ -42,7 +43,9 @@ class TaskRunner:
         try:
             return await self._room.writer.run(partial(_run_for_seat, seat, task))
         finally:
-            await self._room.refresh()
+            # The pages are warned of damage, and the task's own answer still holds.
+            with suppress(Damaged):
+                await self._room.refresh()
 
     async def run_in_process(self, token: str, task: Task[str]) -> str:
         """Run a heavy task in a new process. `task` is pickled, so it cannot be a lambda."""

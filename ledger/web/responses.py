@@ -1,13 +1,15 @@
 """Builds the HTTP responses that several routes share: a refusal, and a static file."""
 
 from starlette.exceptions import HTTPException
-from starlette.responses import JSONResponse, PlainTextResponse, Response
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, JSONResponse, PlainTextResponse, Response
 
 from ledger.campaign import DrawTaken
 from ledger.core.hints import for_a_page
 from ledger.core.refusals import BadUsage, Damaged, Fault, Refusal
 from ledger.web import submit, templating
 from ledger.web.links import Seat
+from ledger.web.live_updates import LINK_CLOSED
 
 NO_LINK = "There is nothing here. Ask the GM for your link."
 HOW_TO_FIND_A_COMMAND = (
@@ -23,12 +25,28 @@ def static_file(name: str) -> Response:
     return Response(templating.static_text(name), media_type=MEDIA_TYPES[name.rpartition(".")[2]])
 
 
-def refusal_as_text(refusal: Refusal, seat: Seat) -> Response:
-    """Return the response to a refused request for a page."""
-    return PlainTextResponse(refusal_message(refusal, seat), 404)
+def is_shown_as_a_page(request: Request) -> bool:
+    """Return whether a browser will show the answer itself, and not hand it to a script."""
+    return "text/html" in request.headers.get("accept", "")
 
 
-def refusal_as_json(refusal: Refusal, seat: Seat) -> Response:
+def refused(request: Request, seat: Seat, name: str, error: Refusal | HTTPException) -> Response:
+    """Return a whole page for a browser to show, or else what the page's scripts can read."""
+    if isinstance(error, HTTPException):
+        message, status = error.detail, error.status_code
+    elif request.method == "POST" and not is_shown_as_a_page(request):
+        return _refusal_as_json(error, seat)
+    else:
+        message, status = refusal_message(error, seat), 404
+    # An invitation may see nothing of the table, and a closed link could not load the styles.
+    if seat.is_invitation or message == LINK_CLOSED or not is_shown_as_a_page(request):
+        return PlainTextResponse(message, status)
+    damaged_entry = error.entry if isinstance(error, Damaged) else 0
+    context = {"seat": seat, "name": name, "message": message, "damaged_entry": damaged_entry}
+    return HTMLResponse(templating.render("refused_page.html", **context), status)
+
+
+def _refusal_as_json(refusal: Refusal, seat: Seat) -> Response:
     """Return the response to a refused command. `static/acting.js` reads it."""
     message = refusal_message(refusal, seat)
     body = {

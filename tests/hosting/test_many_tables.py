@@ -73,7 +73,7 @@ def test_a_damaged_campaign_or_a_copy_does_not_stop_the_rest(start, client):
     assert "Torn.ledger cannot be served" in served.printed
     assert "A.ledger cannot be served: it has the same links as Ash.ledger" in served.printed
     elm.sql("UPDATE stored_events SET state = 'x' WHERE originator_id = 'entries'")
-    assert client.get(served.links["Elm.ledger"]).status_code == 503
+    assert "was altered or damaged" in client.get(served.links["Elm.ledger"] + "now").text
     assert "after the copy" in client.get(served.links["Ash.ledger"]).text
     backup = Driver("Backup.ledger")
     assert backup["entry"] == 3
@@ -201,7 +201,7 @@ def test_a_running_server_seals_an_older_file_afresh_and_revives_no_link(start, 
     renewed = f"{served.origin}/t/{tokens(ash)['Ashson']}/"
     with page(client, renewed) as shows:
         Path(older.location).replace(ash.location)
-        assert shows("seal")
+        assert shows("shuffled afresh")
         served.until("is an older file that was put back")
         served.until("That link stays closed")
     assert client.get(served.links["Ashson"]).status_code == 404

@@ -49,6 +49,7 @@ class Routes:
                         handler = _closed_to_invitations(path, handler)
                     url = f"/t/{{token}}/{path}"
                     routes.append(Route(url, self._endpoint(handler), methods=[method]))
+        routes.append(Route("/t/{token}/{unknown}", self._endpoint(_unknown_page)))
         app = Starlette(routes=routes)
         # Starlette's redirects are absolute URLs, which would be wrong behind a proxy.
         app.router.redirect_slashes = False
@@ -73,11 +74,10 @@ class Routes:
             try:
                 return await handler(request, seat)
             except (msgspec.DecodeError, UnicodeError, RecursionError):
-                raise HTTPException(400, "That request cannot be read.") from None
-            except Refusal as refusal:
-                if request.method == "POST" and not _is_a_plain_form(request):
-                    return responses.refusal_as_json(refusal, seat)
-                return responses.refusal_as_text(refusal, seat)
+                unreadable = HTTPException(400, "That request cannot be read.")
+                return responses.refused(request, seat, self._room.name, unreadable)
+            except (Refusal, HTTPException) as error:
+                return responses.refused(request, seat, self._room.name, error)
 
         return endpoint
 
@@ -94,14 +94,13 @@ def _closed_to_invitations(path: str, handler: Handler) -> Handler:
     return guarded
 
 
-def _is_a_plain_form(request: Request) -> bool:
-    """Return whether a browser sent this with no script, and so will show the answer as a page."""
-    return "text/html" in request.headers.get("accept", "")
-
-
 async def _add_trailing_slash(request: Request, seat: Seat) -> Response:
     return RedirectResponse(f"{token_of(request)}/")
 
 
 async def _static_file(request: Request, seat: Seat) -> Response:
     return responses.static_file(request.path_params["name"])
+
+
+async def _unknown_page(request: Request, seat: Seat) -> Response:
+    raise HTTPException(404, "There is no page at this address.")

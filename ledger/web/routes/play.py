@@ -3,6 +3,7 @@
 from functools import cached_property, partial
 
 import msgspec
+from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import (
     HTMLResponse,
@@ -12,6 +13,7 @@ from starlette.responses import (
 )
 
 from ledger.core.envelope import digest
+from ledger.core.refusals import Refusal
 from ledger.replies import Question
 from ledger.web import (
     dialogs,
@@ -50,7 +52,7 @@ class Play(Area):
         return {"preview": self._form_preview}
 
     async def _live_page(self, request: Request, seat: Seat) -> Response:
-        return HTMLResponse(live_table.page(seat, self.room.now.updates[seat.key]))
+        return HTMLResponse(live_table.page(seat, await self.room.update_for(seat)))
 
     async def _update_stream(self, request: Request, seat: Seat) -> Response:
         return StreamingResponse(
@@ -58,7 +60,11 @@ class Play(Area):
         )
 
     async def _latest_update(self, request: Request, seat: Seat) -> Response:
-        update = msgspec.json.encode(self.room.now.updates[seat.key])
+        try:
+            update = msgspec.json.encode(await self.room.update_for(seat))
+        except Refusal:
+            # The page would take the usual status of a refusal to mean that its link is closed.
+            raise HTTPException(503, "This table cannot be reached just now.") from None
         # A page without server-sent events polls every second, and usually nothing has changed.
         etag = f'"{digest(update)[:32]}"'
         if etag in request.headers.get("If-None-Match", ""):

@@ -32,6 +32,21 @@ function drawSections(update) {
   if (isTv && changedIds.includes("stage")) fitToTv();
 }
 
+// An entry fails its check. Every page says so above all else, until the entry is put right.
+function drawWarning(html) {
+  if (html === (shownHtml.get("warning") ?? "")) return;
+  shownHtml.set("warning", html);
+  changeWithoutStrayInput(() => {
+    document.getElementById("warning")?.remove();
+    if (!html) return;
+    const warning = Object.assign(document.createElement("div"), { id: "warning" });
+    warning.setAttribute("role", "alert");
+    warning.append(parseHtml(html));
+    document.body.prepend(warning);
+  });
+  if (isTv) fitToTv();
+}
+
 // On a page such as the log, fetch the part that depends on the campaign again.
 async function refreshPageContent() {
   const content = document.querySelector("[data-refreshes]");
@@ -47,6 +62,7 @@ function onUpdate(update) {
     return;
   }
   announceDraw(update.draw);
+  drawWarning(update.warning);
   if (isLivePage) drawSections(update);
   const previousEntry = document.body.dataset.entry;
   if (previousEntry && previousEntry !== String(update.entry)) {

@@ -4,6 +4,8 @@
 // and only the leader opens the stream. The tabs may have different seats, so the leader does not
 // pass updates on. It says that something has changed, and each tab polls for its own update.
 //
+// A stream's first message is the whole update, and each later one holds only what has changed.
+//
 // A proxy may hold back all or part of a stream, without any error. So the stream is trusted only
 // once it has delivered the same update that a poll returns. Until then, every tab keeps polling.
 import { randomHex } from "./proof.js";
@@ -24,6 +26,10 @@ const NEW_TAB_TIMEOUT_MS = 100;
 const RESIGNATION_TIMEOUT_MS = 50;
 // Each tab waits up to this much longer, at random, so that they do not all take the lead at once.
 const ELECTION_JITTER_MS = 150;
+
+function asComparableText(update) {
+  return JSON.stringify(Object.fromEntries(Object.keys(update).sort().map((key) => [key, update[key]])));
+}
 
 // Start following the table. `onConnectionState` is called with "live", "polling" or "lost".
 export function followTable({ onUpdate, onConnectionState, onLinkClosed }) {
@@ -81,7 +87,7 @@ export function followTable({ onUpdate, onConnectionState, onLinkClosed }) {
       return CLOSED_LINK_RETRY_MS;
     }
     if (response.ok) {
-      polledUpdate = await response.text();
+      polledUpdate = asComparableText(await response.json());
       polledEtag = response.headers.get("ETag");
     } else if (response.status !== 304) {
       throw new Error(response.statusText);
@@ -141,7 +147,7 @@ export function followTable({ onUpdate, onConnectionState, onLinkClosed }) {
     stream.addEventListener("alive", onStreamAlive);
     stream.addEventListener("message", (event) => {
       onStreamAlive();
-      streamedUpdate = event.data;
+      streamedUpdate = asComparableText({ ...JSON.parse(streamedUpdate), ...JSON.parse(event.data) });
       if (isStreamTrusted) {
         broadcastHeartbeat({ hasUpdate: true });
         showUpdate(streamedUpdate);
