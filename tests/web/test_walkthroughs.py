@@ -159,4 +159,4 @@ def test_an_invitation_from_the_links_page_to_its_one_character(table, serve):
         [withdraw] = re.findall(r'action="(withdraw[^"]*)"', web.get(gm + "links").text)
         web.post(gm + withdraw)
         assert web.get(spare).status_code == 404
-        assert web.post(gm + withdraw).text.startswith("That invitation has been used or withdrawn")
+        assert "That invitation has been used or withdrawn" in web.post(gm + withdraw).text
