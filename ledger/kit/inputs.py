@@ -109,7 +109,7 @@ def inputs(
             hint=_hint(field) if kind == "text" and name not in draft.labels else "",
             is_current=name in draft.current,
             new_pairs=NEW_PAIRS if _takes_new_keys(field) else 0,
-            steps=_takes_steps(field, kind, is_filled=bool(filled)),
+            steps=_takes_steps(verb, field, kind, is_filled=bool(filled)),
         )
 
 
@@ -149,11 +149,12 @@ def _takes_new_keys(field: Field) -> bool:
     return field.kind == "pairs" and field.fresh and not field.named
 
 
-def _takes_steps(field: Field, kind: InputKind, *, is_filled: bool) -> bool:
+def _takes_steps(verb: Verb, field: Field, kind: InputKind, *, is_filled: bool) -> bool:
     if field.kind != "number" or kind not in ("number", "text"):
         return False
     # Stepping up from an empty box gives "1", which would replace a value that "+1" adds to.
-    return is_filled or RelativeNumber not in value_types(field.hint)
+    may_add = "who" in verb.fields and RelativeNumber in value_types(field.hint)
+    return is_filled or not may_add
 
 
 def _visible_fields(verb: Verb, character: str | None) -> Iterator[str]:
@@ -194,8 +195,8 @@ def _label(field: Field) -> str:
 
 def _hint(field: Field) -> str:
     """Return the field's help if that says how to fill in its box, and its label does not."""
-    has_title = field.ask and field.ask.title
-    return field.ask.help if field.ask and has_title and field.kind != "number" else ""
+    is_plain = field.kind == "number" or field.fresh or field.named
+    return field.ask.help if field.ask and field.ask.title and not is_plain else ""
 
 
 def _input_kind(verb: Verb, field: Field, option_count: int, *, is_closed: bool) -> InputKind:

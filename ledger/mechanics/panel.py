@@ -92,6 +92,7 @@ class Offer(Value):
     about: tuple[str, ...] = ()  # as one of `Card.listings`: the library's text for the form
     tab: str = ""  # the tab of a player's page that lists it, if not "More"
     symbol: str = ""  # stands for the label on a card, where there is little room
+    rolls: bool = True  # False if it is known to roll no dice, though its command can
     chosen: bool | None = None  # for a button that is one side of a switch: whether it is on
     # For an offer that responds to an event. `cue` is called with each of the character's latest
     # events. It returns True for an event to respond to, False for an event which shows that the

@@ -47,7 +47,7 @@ def button(offer: Offer) -> Button:
     # A grave command is too serious for a player to undo. Its detail is a warning that is too long
     # for a button, so its form shows the warning instead.
     detail = "" if is_grave else offer.detail
-    has_options = bool(verb.usage.rolls or offer.more) and not asks
+    has_options = bool((verb.usage.rolls and offer.rolls) or offer.more) and not asks
     return Button(
         offer.label, detail, _as_json(offered), asks, has_options, offer.chosen, offer.symbol
     )

@@ -88,7 +88,14 @@ def open_to(table: Table, who: str) -> Iterator[Offer]:
             label = f"{who}: {label}"
         take = Suggest(commands.Use, **_fields_of_offer(table, answer))
         detail = in_words(table, who, answer.held, answer.way)
-        yield Offer(heading, label, take, "due", detail=detail, labels=_labels(take))
+        offer = Offer(heading, label, take, "due", detail=detail, labels=_labels(take))
+        yield replace(offer, rolls=not all(map(_rolls_nothing_now, answer.way.steps)))
+
+
+def _rolls_nothing_now(step: FeatureStep) -> bool:
+    """Return whether a step only pays, moves a hit, or adds to damage that is rolled later."""
+    is_fixed = isinstance(step.amount, int) and bool(step.pay or step.lessen or step.retarget)
+    return is_fixed or step.bonus == "damage"
 
 
 def hit_heading(table: Table, hit: WaitingHit) -> str:

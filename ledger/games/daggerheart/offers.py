@@ -9,7 +9,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from ledger.games.daggerheart import commands, descriptions, feature_offers, preparing, sheet_offers
+from ledger.games.daggerheart import commands, descriptions, feature_offers, loot_offers, preparing
 from ledger.games.daggerheart.character import CONDITIONS, Character
 from ledger.games.daggerheart.events.tracks import ArmorUsed, DamageTaken
 from ledger.games.daggerheart.holdings import held_by
@@ -56,9 +56,9 @@ NEW_CHARACTER_FIELDS = (
 RARE_CHARACTER_FIELDS = ("subclass", "ancestry", "community", "player", "stress", "proficiency")
 # A typed number is the one that gear and features add to.
 BASE_LABELS = {
-    "evasion": "Evasion, before gear",
-    "armor": "Armor Slots, before gear",
-    "thresholds": "Thresholds, if no armor is equipped",
+    "evasion": "Evasion, before bonuses",
+    "armor": "Armor Score, before bonuses",
+    "thresholds": "Thresholds, before bonuses",
 }
 NEW_FOE_FIELDS = ("name", "count", "hp", "stress", "difficulty", "thresholds", "attack", "damage")
 RARE_FOE_FIELDS = ("called", "role", "type", "minion", "horde", "momentum", "resists", "immune")
@@ -104,7 +104,7 @@ def for_character(table: Table, who: str) -> Iterator[Offer]:
         yield from panels.due(_downtime_moves(table, rest, character))
     if character.living:
         yield from _tracks_and_hope(character)
-        yield from sheet_offers.for_character(table, character)
+        yield from _effects(who, character.effects)
     if character.state == "active":
         yield from _keep_tag_team_roll(table, who)
         yield from _trait_rolls(table, character)
@@ -114,9 +114,8 @@ def for_character(table: Table, who: str) -> Iterator[Offer]:
         yield from _teamwork(table, who)
         yield from sorted(feature_offers.to_use(table, who), key=lambda offer: offer.group)
         yield from _belongings(character)
-        things = (*_gold(who), *sheet_offers.loot(table, character), *_gear(character))
+        things = (*_gold(who), *loot_offers.loot(table, character), *_gear(character))
         yield from (replace(offer, tab=feature_offers.THINGS_TAB) for offer in things)
-        yield from _effects(who, character.effects)
     if character.living:
         yield from _sheet(character)
 
@@ -136,7 +135,7 @@ def for_gm(table: Table) -> Iterator[Offer]:
     yield from _end_of_fight(table)
     yield from preparing.staged_offers(table)
     yield from _scenes(table)
-    yield from sheet_offers.for_gm(table)
+    yield from loot_offers.for_gm(table)
     for character in table.party:
         yield _damage(character.name, armor=...)
     for name in table.foes:
@@ -201,8 +200,8 @@ def _downtime_moves(table: Table, rest: Rest, character: Character) -> Iterator[
 
     for inviter in rest.inviters_of(who):
         join = offer(f"Prepare with {inviter}", move="prepare", together=(inviter,))
-        yield join.at("due", detail="2 Hope each")
-    yield offer("Prepare", move="prepare").at("due", detail="1 Hope")
+        yield join.at("due", detail="2 Hope each", rolls=False)
+    yield offer("Prepare", move="prepare").at("due", detail="1 Hope", rolls=False)
     free_allies = [ally for ally in allies if _has_a_move(rest, table.characters[ally])]
     if free_allies:
         invite = offer("Prepare together", move="prepare", together=free_allies)
