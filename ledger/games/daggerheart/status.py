@@ -53,9 +53,9 @@ def offers_for_character(table: Table, who: str) -> Iterator[Offer]:
 
 
 def offers_for_gm(table: Table) -> Iterator[Offer]:
-    from ledger.games.daggerheart import offers
+    from ledger.games.daggerheart import gm_offers
 
-    return offers.for_gm(table)
+    return gm_offers.for_gm(table)
 
 
 def _foe_cards(table: Table, party: Party) -> Iterator[Card]:
