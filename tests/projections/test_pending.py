@@ -65,7 +65,7 @@ def played(game, lines):
 
 @pytest.fixture
 def without_buttons_for_teamwork(monkeypatch):
-    monkeypatch.setattr("ledger.games.daggerheart.offers._rolls_asked_for", lambda *_: ())
+    monkeypatch.setattr("ledger.games.daggerheart.roll_offers.rolls_asked_for", lambda *_: ())
 
 
 def until(line):

@@ -49,6 +49,30 @@ def button(page, name, exact=False):
     return within.get_by_role("button", name=name, exact=exact).first
 
 
+def tab(page, name):
+    """Open one of a player's tabs."""
+    page.locator("#tabs").get_by_role("button", name=name).click()
+
+
+def find(page):
+    """Open a player's search box."""
+    tab(page, "More")
+    button(page, "Find…").click()
+
+
+def first_box(page, name):
+    """Return the box of a track that moves it by one, as in `first_box(page, "Mark HP")`."""
+    boxes = button(page, name).locator("i")
+    return boxes.last if name.startswith(("Clear", "Spend")) else boxes.first
+
+
+def real_dice(page, *faces):
+    """Tap faces on the open form's pad."""
+    page.locator("dialog[open] .real-dice summary").click()
+    for face in faces:
+        page.locator(".pad .keys").get_by_role("button", name=str(face), exact=True).click()
+
+
 def submit(page):
     """Send the form in the dialog, and wait for the dialog to close."""
     page.locator("dialog[open] .form > button").click()

@@ -3,13 +3,13 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.screens import LAPTOP, button, submit
+from tests.web.screens import LAPTOP, button, find, submit
 
 OGRE = "foe add Ogre --hp 8 -t 8/15 --difficulty 30 --attack +0 --damage 1d10"
 
 
 def enter_in_search_box(page, line):
-    button(page, "Find…").click()
+    find(page)
     page.locator("#line").fill(line)
     page.locator("#line").press("Enter")
 
@@ -23,6 +23,10 @@ def test_a_reroll_is_asked_for_and_answered(table, serve, visit, answer, outcome
     button(mira, "Ask the GM").click()
     expect(gm.locator("#due")).to_contain_text("Mira asks for")
     button(gm, answer).click()
+    expect(gm.get_by_role("dialog")).to_contain_text(
+        "with Mira" if outcome == "hope" else "against Mira"
+    )
+    submit(gm)
     expect(mira.locator("#due")).not_to_contain_text("You asked the GM")
     assert table["open_requests"] == []
     assert (table["fear"] == 2) == (outcome == "hope")
@@ -34,6 +38,7 @@ def test_a_player_can_withdraw_a_request(table, serve, visit):
     button(mira, "Ask the GM").click()
     expect(mira.locator("#due")).to_contain_text('You asked the GM for "death Mira spare"')
     button(mira, "Withdraw it").click()
+    submit(mira)
     expect(mira.locator("#answer")).to_contain_text("no longer asks")
     assert table["Mira.state"] == "dying"
 
@@ -53,7 +58,8 @@ def test_approving_a_reveal_shows_first_what_would_come_out(table, serve, visit)
 
 def test_a_players_form_has_none_of_the_gms_options(table, serve, visit):
     mira = visit(serve(table.given(OGRE)).links["Mira"])
-    button(mira, "Find…").click()
+    find(mira)
+    mira.locator("#line").fill("attack")
     button(mira, "Attack…").click()
     expect(mira.locator(".form [name=advantage]")).not_to_have_count(0)
     expect(mira.locator(".form [name=evasion]")).to_have_count(0)

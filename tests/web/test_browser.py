@@ -11,7 +11,7 @@ from ledger.web.table_blocks import table_blocks
 from projections.countdowns import clocks
 from projections.replay import replay
 from tests.support.driver import Driver
-from tests.web.screens import LAPTOP, PHONE, button, submit
+from tests.web.screens import LAPTOP, PHONE, button, first_box, real_dice, submit, tab
 
 WIDTH = PHONE["viewport"]["width"]
 # Whether each block in the browser has the HTML that the server drew for it.
@@ -27,8 +27,8 @@ def test_two_players_and_a_gm_play_and_settle_a_dispute(table, serve, visit):
     mira = visit(links["Mira"])
     button(mira, "Agility +2").click()
     mira.get_by_label("Escape").check()
-    mira.get_by_label("Difficulty").fill("14")
-    mira.get_by_label("Real dice, if").fill("6 4")
+    mira.get_by_label("Difficulty, if you know it", exact=True).fill("14")
+    real_dice(mira, 6, 4)
     table.given("note meanwhile")
     expect(mira.locator("#story")).to_contain_text("meanwhile")
     submit(mira)
@@ -41,6 +41,7 @@ def test_two_players_and_a_gm_play_and_settle_a_dispute(table, serve, visit):
     # Its button is where the last tap was, so any sooner this would count as a double tap.
     mira.wait_for_timeout(700)
     submit(mira)
+    tab(mira, "Table")
     mira.locator("#entry-8").click()
     gm.get_by_role("link", name="#8 disputed").click()
     expect(gm.get_by_role("dialog")).to_contain_text("the rope gave +2")
@@ -84,7 +85,7 @@ def test_a_terminals_command_shows_up_and_players_pick_their_moves(table, serve,
     expect(page.locator("#mine")).to_contain_text("unconscious")
     table.given("clear bram hp", "rest short")
     button(page, "Tend to wounds").click()
-    expect(page.get_by_label("No, on Bram")).to_be_checked()
+    expect(page.get_by_label("Bram", exact=True)).to_be_checked()
     submit(page)
     expect(page.locator(".underway")).to_contain_text("Bram: clears")
     assert page.evaluate("document.documentElement.scrollWidth") <= WIDTH
@@ -151,6 +152,7 @@ def test_a_planted_secret_is_in_no_response_that_a_players_browser_gets(table, s
     page.wait_for_selector("body[data-entry]")
     button(page, "Agility").click()
     submit(page)
+    tab(page, "Table")
     page.locator("#entry-7").click()
     expect(page.get_by_role("dialog")).to_contain_text("sealed")
     page.goto(links["Mira"] + "replay")
@@ -219,7 +221,7 @@ def test_links_follow_the_party_and_a_renewed_one_closes_the_old_page(table, ser
     table.given("set mira --name Myra")
     expect(mira.locator("#mine h3")).to_have_text("Myra")
     button(gm, "Copy the link for Myra").click()
-    expect(gm.locator("#answer")).to_have_text("Copied.")
+    expect(gm.locator("#answer")).to_contain_text("Copied.")
     button(gm, "Renew the link for Myra").click()
     button(gm, "Yes").click()
     expect(gm.locator("#link-2 .renewed")).to_be_visible()
@@ -231,9 +233,9 @@ def test_twenty_tabs_share_one_stream_and_outlive_the_one_that_held_it(table, se
     tabs = [visit(links[0])]
     tabs += [visit(links[index % len(links)], beside=tabs[0]) for index in range(1, 20)]
     table.given("note zzyzx --secret")
-    for tab in tabs:
-        tab.wait_for_selector("body[data-entry='5']")
-    assert ["zzyzx" in tab.content() for tab in tabs[:4]] == [True, False, False, False]
+    for each in tabs:
+        each.wait_for_selector("body[data-entry='5']")
+    assert ["zzyzx" in each.content() for each in tabs[:4]] == [True, False, False, False]
     tabs[0].close()
-    button(tabs[2], "Mark HP").click()
+    first_box(tabs[2], "Mark HP").click()
     expect(tabs[19].locator("#latest")).to_contain_text("Mira marks 1 HP", timeout=15_000)

@@ -3,7 +3,7 @@
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.web.screens import LAPTOP, PHONE, TV, EmptyFolder, button, crowded, is_in_sight
+from tests.web.screens import LAPTOP, PHONE, TV, EmptyFolder, button, crowded, find, is_in_sight
 
 # For each heading, whether all of its text lies within the heading and within its card's header.
 TEXT_FITS = """(headings) => headings.map((heading) => {
@@ -55,7 +55,7 @@ def test_axe_finds_nothing_on_any_screen(serve, visit):
             page.keyboard.press("Escape")
         for line in ("why bram hp", "odds 2d6") if who == "GM" else ("log --graph", "status"):
             if who != "GM":
-                button(page, "Find…").click()
+                find(page)
             page.locator("#line").fill(line)
             page.locator("#line").press("Enter")
             page.wait_for_selector("dialog[open] .report")

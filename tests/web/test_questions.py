@@ -13,7 +13,7 @@ from ledger.web import dialogs, links, questions
 from ledger.web.forms import Tap
 from ledger.web.live_table import view_for
 from tests.support.driver import Driver
-from tests.web.screens import LAPTOP, button
+from tests.web.screens import LAPTOP, find
 
 
 def linked_questions(page_html):
@@ -36,7 +36,7 @@ def test_a_player_asks_why_in_the_search_box_and_opens_an_entry_from_the_answer(
     table, serve, visit
 ):
     mira = visit(serve(table.given("mark bram hp 2", "clear bram hp 1")).links["Mira"])
-    button(mira, "Find…").click()
+    find(mira)
     mira.locator("#line").fill("why bram hp")
     mira.locator("#line").press("Enter")
     answer = mira.get_by_role("dialog", name="Bram's HP: 1 of 7 marked")

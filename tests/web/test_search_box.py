@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.driver import Driver
-from tests.web.screens import LAPTOP, button
+from tests.web.screens import LAPTOP, find
 
 
 @pytest.fixture
@@ -94,7 +94,7 @@ def test_in_a_game_where_a_name_is_enough_a_search_makes_no_character(serve, vis
 
 def test_a_players_search_is_not_published_either(table, serve, visit):
     mira = visit(serve(table).links["Mira"])
-    button(mira, "Find…").click()
+    find(mira)
     enter(mira, "cut the dice")
     expect(mira.locator("dialog[open] .form h2")).to_contain_text("Cut the dice")
     assert table["entry"] == 4

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.web.screens import LAPTOP, button, crowded, double_tap, middle, submit
+from tests.web.screens import LAPTOP, button, crowded, double_tap, first_box, middle, submit
 
 POSITIONS = (
     """(elements) => elements.map((element) => JSON.stringify(element.getBoundingClientRect()))"""
@@ -13,13 +13,13 @@ def test_a_double_tap_counts_once_and_makes_no_death_move(serve, visit):
     table = crowded(characters=2).given("sync mira hp=5")
     page = visit(serve(table).links["Mira"])
     start = table["entry"]
-    double_tap(page, button(page, "Use Ranger Focus"), 200)
+    double_tap(page, first_box(page, "Mark Stress"), 200)
     button(page, "Agility").click()
     double_tap(page, page.locator(".form > button"), 450)
     page.keyboard.press("Escape")
     page.evaluate("scrollTo(0, 0)")
     positions = page.locator("#mine .boxes").evaluate_all(POSITIONS)
-    double_tap(page, button(page, "Mark HP"), 450)
+    double_tap(page, first_box(page, "Mark HP"), 450)
     expect(page.locator("#mine")).to_contain_text("dying")
     assert page.locator("#mine .boxes").evaluate_all(POSITIONS) == positions
     double_tap(page, button(page, "Risk It All"), 200)
@@ -48,12 +48,12 @@ def test_quick_taps_on_different_boxes_all_count(table, serve, visit):
 def test_a_lost_answer_counts_once_and_swallows_nothing_later(table, serve, visit):
     page = visit(serve(table).links["Mira"])
     page.route("**/act", lambda route: (route.fetch(), route.abort()), times=4)
-    button(page, "Mark Stress").click()
+    first_box(page, "Mark Stress").click()
     expect(page.locator("#answer")).to_contain_text("may not have counted", timeout=15_000)
     table.given("note play goes on")
     expect(page.locator("#answer")).to_contain_text("Mira marks 1 Stress")
     assert table["Mira.stress.marked"] == 1
-    button(page, "Mark Stress").click()
+    first_box(page, "Mark Stress").click()
     expect(page.locator("#answer")).to_contain_text("1 → 2")
 
 

@@ -63,7 +63,7 @@ def test_a_player_marks_and_rolls_and_follows_the_table(table, serve, webkit):
     webkit("url", url=serve(table).links["Mira"])
     table.given("note the tide turns")
     shows("#latest", "the tide turns")
-    click("[aria-label='Mark HP']")
+    click("[aria-label='Mark HP'] i")
     shows("#answer", "Mira marks 1 HP")
     click(".rolls button")
     click("dialog[open] .form > button")

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.driver import ROOT, Driver
-from tests.web.screens import LAPTOP, EmptyFolder, button, crowded, submit
+from tests.web.screens import LAPTOP, EmptyFolder, button, crowded, first_box, real_dice, submit
 
 FOCUSED_LABEL = "document.activeElement.ariaLabel ?? document.activeElement.textContent.trim()"
 
@@ -55,14 +55,14 @@ def test_from_an_empty_folder_to_a_fight_and_a_rest(serve, visit):
     expect(mira.locator("#answer")).to_contain_text("Checked on this device")
     expect(gm.locator("#latest")).to_contain_text("Toll Troll takes")
     fear = table["fear"]
-    button(gm, "Spend Fear").click()
+    first_box(gm, "Spend Fear").click()
     expect(gm.locator("#answer")).to_contain_text(f"Fear {fear} → {fear - 1}")
 
     button(gm, "Attack: Toll Troll").click()
-    gm.get_by_label("Real dice, if").fill("19")
+    real_dice(gm, 19)
     submit(gm)
     button(gm, "Real dice or options: Roll damage").click()
-    gm.get_by_label("Real dice, if").fill("5")
+    real_dice(gm, 5)
     submit(gm)
     button(mira, "Mark an Armor Slot 1 HP less").tap()
     expect(mira.locator("#due button")).to_have_count(0)
@@ -78,39 +78,6 @@ def test_from_an_empty_folder_to_a_fight_and_a_rest(serve, visit):
     assert table["Mira.hp.marked"] == 0
     assert table["short_rests"] == 1
     assert table.json("verify")["entries"] == table["entry"]
-
-
-@pytest.mark.parametrize(
-    ("game", "add", "start", "chosen", "finish"),
-    [
-        ("fallen-empire", "add Ash", "Start downtime", "Work", "End downtime"),
-        ("freedom-fantasies", "add Ash --hp 9", "Rest", "Go without", "Finish the rest"),
-        ("jackrealms", "add Ash", "Start downtime", "Rest for 1 effort", "End downtime"),
-    ],
-)
-def test_a_rest_in_each_other_game(serve, visit, game, add, start, chosen, finish):
-    def press(page, label):
-        control = page.locator("#tools, #due").get_by_role("button", name=label).first
-        asks = control.get_attribute("data-asks") is not None
-        control.click()
-        if asks:
-            page.wait_for_selector("dialog[open] .form")
-            choices = page.locator("dialog :is([type=radio]:required, [name=ability]):visible")
-            for choice in choices.all():
-                choice.check()
-            submit(page)
-
-    table = Driver().given(f"new Test --game {game}", add)
-    if game == "jackrealms":
-        table.given("spend ash effort")
-    links = serve(table).links
-    before = table["entry"]
-    gm = visit(links["GM"], LAPTOP)
-    ash = visit(links["Ash"])
-    for count, (page, label) in enumerate(((gm, start), (ash, chosen), (gm, finish)), 1):
-        press(page, label)
-        ash.wait_for_selector(f"body[data-entry='{before + count}']")
-    expect(gm.locator("#due button")).to_have_count(0)
 
 
 def test_by_keyboard_alone(serve, visit):

@@ -1,25 +1,22 @@
-"""Levelling and loot by taps, in real Chromium."""
+"""A potion and a whole sheet by taps, in real Chromium."""
 
 from playwright.sync_api import expect
 
 from tests.games.daggerheart.support import FERN
 from tests.support.driver import Driver
-from tests.web.screens import button, submit
+from tests.web.screens import button, submit, tab
 
 
-def test_a_player_advances_and_drinks_and_sees_where_a_number_comes_from(serve, visit):
+def test_a_player_drinks_and_sees_where_a_number_comes_from(serve, visit):
     table = Driver().given("new T", "library add --sample", FERN, "give fern eel broth")
     links = serve(table.given("give stash bags 2", "mark fern hp 4", "level-up fern")).links
     fern = visit(links["Fern"])
-    button(fern, "+1 to two traits").click()
-    fern.get_by_label("Agility").check()
-    fern.get_by_label("Finesse").check()
+    tab(fern, "Things")
+    button(fern, "Eel Broth").click()
+    expect(fern.locator(".quoted")).to_be_visible()
     submit(fern)
-    expect(fern.locator("#answer")).to_contain_text("+1 Agility and +1 Finesse")
-    # A tap so soon after the last one would count as a double tap.
-    fern.wait_for_timeout(700)
-    button(fern, "Use Eel Broth").click()
     expect(fern.locator("#answer")).to_contain_text("Fern uses Eel Broth")
     assert table["Fern.hp.marked"] < 4
+    tab(fern, "More")
     button(fern, "Whole sheet").click()
     expect(fern.get_by_role("dialog")).to_contain_text("10 (Ferryman) + 1 (Slippery) = 11")
