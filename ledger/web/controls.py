@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from ledger.campaign import History
 from ledger.core.commands import Cut, Decline, Reveal
 from ledger.core.hints import Suggest
+from ledger.core.text import listed
 from ledger.mechanics import countdowns
 from ledger.mechanics.notes import Note, RollDice
 from ledger.mechanics.panel import Offer, OfferPlace
@@ -153,6 +154,9 @@ def _gm_offers(game_offers: Offers) -> Iterator[Offer]:
     # Only the search box lists these two.
     yield scene("Secret note", Suggest(Note, text=..., secret=True)).at("list")
     yield scene("Secret dice roll", Suggest(RollDice, expression=..., secret=True)).at("list")
+    if fired := countdowns.finished(game_offers.table):
+        clear = Suggest(countdowns.ClearCountdowns)
+        yield scene("Clear fired countdowns", clear, detail=listed(fired))
     if game_offers.table.session is None:
         yield scene("Start a session", Suggest(StartSession, title=...), more=("number",))
     else:

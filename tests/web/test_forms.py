@@ -1,5 +1,6 @@
 """The page's forms, which come from the catalogue."""
 
+import re
 from uuid import uuid4
 
 import pytest
@@ -9,12 +10,12 @@ from ledger import command_index, games
 from ledger.campaign import Refusal
 from ledger.core.hints import Suggest
 from ledger.core.usage import PLAYERS
-from ledger.kit.forms import from_form
+from ledger.kit.forms import Draft, from_form
 from ledger.kit.inputs import inputs
 from ledger.kit.lines import parse
 from ledger.kit.split import split
 from ledger.mechanics.panel import Offer
-from ledger.web import buttons, forms
+from ledger.web import buttons, dialogs, form_preview, forms
 from ledger.web.forms import Tap
 from ledger.web.links import Seat
 from ledger.web.submit import Request, act
@@ -215,3 +216,38 @@ def test_a_correction_neither_adds_nor_drops_a_zero_that_outranks_the_library(
         after = campaign.history().table()
         assert after.foes == before.foes
         assert after.characters == before.characters
+
+
+@pytest.mark.parametrize("name", games.GAMES)
+def test_no_label_is_terminal_help_or_stands_twice_on_a_form(name):
+    game = games.load(name)
+    for verb in forms.verbs_for(game, None):
+        labels = [each.label for each in inputs(game, game.empty, verb, Draft(), None)]
+        # The pad for real dice has words of its own.
+        labels = [label for label in labels if not label.startswith("The faces of real dice")]
+        assert [label for label in labels if re.search(r"(?i)\bas in\b|=|--", label)] == [], (
+            verb.tag
+        )
+        assert len(set(labels)) == len(labels), verb.tag
+
+
+def test_a_player_is_offered_only_themselves_as_actor_and_never_as_their_own_ally(table):
+    def choices(action, field):
+        form = dialogs.form(campaign.for_players("Mira"), Seat("2", "Mira"), Tap(action))
+        return re.findall(rf'name="{field}" value="(\w+)"', form)
+
+    with table.open() as campaign:
+        assert choices("level-up", "who") == ["Mira"]
+        assert choices("assist", "ally") == ["Bram"]
+
+
+def test_a_preview_names_the_dice_or_the_problem_and_says_nothing_of_a_half_filled_form(table):
+    def preview(action, **values):
+        request = form_preview.Request(action, {name: [text] for name, text in values.items()})
+        return form_preview.preview(campaign.for_players("Mira"), Seat("2", "Mira"), request)
+
+    with table.open() as campaign:
+        assert [die["sides"] for die in preview("roll", trait="agility")["dice"]] == [12, 12]
+        assert "Mira has 2 Hope" in preview("spend", resource="hope", amount="5")["html"]
+        assert preview("mark")["html"].strip() == ""
+        assert preview("mark", track="hp")["rolls_nothing"]

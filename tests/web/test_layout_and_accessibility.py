@@ -3,7 +3,17 @@
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.web.screens import LAPTOP, PHONE, TV, EmptyFolder, button, crowded, find, is_in_sight
+from tests.web.screens import (
+    LAPTOP,
+    PHONE,
+    TV,
+    EmptyFolder,
+    button,
+    crowded,
+    find,
+    is_in_sight,
+    tab,
+)
 
 # For each heading, whether all of its text lies within the heading and within its card's header.
 TEXT_FITS = """(headings) => headings.map((heading) => {
@@ -17,13 +27,15 @@ TEXT_FITS = """(headings) => headings.map((heading) => {
 
 
 def test_the_gm_and_a_player_see_a_whole_fight_without_scrolling(serve, visit):
-    links = serve(crowded().given("damage mira 7")).links
+    table = crowded(characters=6, moths=7).given("foe add Mudling --count 6", "damage mira 7")
+    links = serve(table.given("foe add Toll Troll --in Later")).links
     gm = visit(links["GM"], LAPTOP)
     mira = visit(links["Mira"])
-    assert gm.locator("#stage article, .foe").count() == 11
-    assert is_in_sight(gm, "#stage article, .foe, .pools, .clocks")
-    expect(gm.locator(".foe").first).to_contain_text("difficulty 13, thresholds 8/16")
-    assert is_in_sight(mira, "#mine .gauge, #mine .rolls button")
+    assert gm.locator("#stage article, .foe").count() == 6 + 12
+    assert gm.locator(".members button").count() == 6
+    assert is_in_sight(gm, "#stage article, .foe, .pools, .clocks, #staged button, #undo")
+    expect(gm.locator(".foe").first).to_contain_text("Difficulty 13 · 8/16")
+    assert is_in_sight(mira, "#mine .gauge, #mine .rolls button, .pools, .clocks")
 
 
 def test_the_tv_fits_eight_characters_and_twelve_adversaries(serve, visit):
@@ -48,9 +60,15 @@ def test_axe_finds_nothing_on_any_screen(serve, visit):
     for scheme, who, device in (("light", "GM", LAPTOP), ("dark", "Mira", PHONE)):
         page = visit(links[who], device | {"color_scheme": scheme})
         check(page, who)
+        for name in ("Cards", "Things", "Table", "More", "Play") if who == "Mira" else ():
+            tab(page, name)
+            check(page, f"{who}, {name}")
         for opener in ("Attack: Toll Troll", "Mira"):
             button(page, opener, exact=True).click()
             page.wait_for_selector("dialog[open]")
+            page.evaluate(
+                "document.querySelectorAll('details').forEach((each) => each.open = true)"
+            )
             check(page, f"{who}, {opener}")
             page.keyboard.press("Escape")
         for line in ("why bram hp", "odds 2d6") if who == "GM" else ("log --graph", "status"):
@@ -75,7 +93,10 @@ def test_the_navigation_fits_a_small_phone_for_every_seat(table, serve, visit):
     small_phone = PHONE | {"viewport": {"width": 320, "height": 640}}
     for who in ("GM", "Players", "Mira"):
         page = visit(links[who], small_phone)
-        assert is_in_sight(page, "nav a:visible"), who
+        if who == "Mira":
+            tab(page, "More")
+        else:
+            assert is_in_sight(page, "nav a:visible"), who
         page.get_by_role("link", name="Ask").click()
         expect(page.locator("nav [aria-current]")).to_have_text("Ask")
         assert is_in_sight(page, "nav a"), who
