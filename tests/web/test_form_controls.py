@@ -24,7 +24,7 @@ def test_a_sheets_form_shows_its_numbers_and_sends_only_what_changes(table, serv
     mira = visit(serve(table).links["Mira"])
     tab(mira, "More")
     button(mira, "Edit the numbers").click()
-    expect(mira.get_by_label("Agility", exact=True)).to_have_value("2")
+    expect(mira.get_by_role("textbox", name="Agility")).to_have_value("2")
     table.given("set mira --hp 9")
     button(mira, "Raise Agility").click()
     mira.get_by_label("Experiences: new name 1").fill("Cook, of sorts")
@@ -55,7 +55,7 @@ def test_back_closes_the_dialog_and_a_half_filled_form_opens_again(table, serve,
     expect(gm.get_by_role("dialog")).to_be_hidden()
     assert gm.url == link
     button(gm, "Add a character").click()
-    expect(gm.get_by_label("Name", exact=True)).to_have_value("Zoë")
+    expect(gm.get_by_role("textbox", name="Name", exact=True)).to_have_value("Zoë")
     gm.keyboard.press("Escape")
     gm.evaluate("history.back()")
     gm.wait_for_url(link + "log")

@@ -1,83 +1,130 @@
 """Whole sessions of play in the browser, by taps alone and by the keyboard alone."""
 
+import os
+import re
+import shutil
+import subprocess
+import sys
+
 import pytest
 from playwright.sync_api import expect
 
 from tests.support.driver import ROOT, Driver
-from tests.web.screens import LAPTOP, EmptyFolder, button, crowded, first_box, real_dice, submit
+from tests.web.screens import LAPTOP, EmptyFolder, button, crowded, real_dice, submit
 
 FOCUSED_LABEL = "document.activeElement.ariaLabel ?? document.activeElement.textContent.trim()"
 
 
-def choose(page, name):
-    page.locator("dialog[open]").get_by_label(name, exact=True).first.check()
+# Makes a network of one machine, whose address a home router might have given, and runs a command.
+OWN_NETWORK = """
+ip link set lo up && ip link add wifi type veth peer name router &&
+ip address add 192.168.7.2/24 dev wifi && ip link set wifi up && ip link set router up && exec "$@"
+"""
+IN_OWN_NETWORK = "LEDGER_TEST_OWN_NETWORK"
 
 
-def test_from_an_empty_folder_to_a_fight_and_a_rest(serve, visit):
-    gm = visit(serve(EmptyFolder()).links["GM"], LAPTOP, live=False)
+def run_in_a_network_of_its_own(test):
+    isolated = ["unshare", "--map-root-user", "--net", "sh", "-c", OWN_NETWORK, "sh"]
+    if not shutil.which("unshare") or subprocess.run([*isolated, "true"]).returncode:
+        pytest.skip("this needs a network namespace: install iproute2, on Linux")
+    again = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", test]
+    environment = os.environ | {IN_OWN_NETWORK: "yes", "PYTEST_ADDOPTS": ""}
+    run = subprocess.run(
+        isolated + again, cwd=ROOT, env=environment, capture_output=True, text=True
+    )
+    assert "1 passed" in run.stdout, run.stdout + run.stderr
+
+
+def make_a_character(phone, name):
+    """Take each step's suggestion, or else its first choices."""
+    while not button(phone, f"Add {name} to the party").count():
+        title = phone.get_by_role("heading", level=1).inner_text()
+        for number, box in enumerate(phone.locator("main input[type=text]:visible").all()):
+            box.fill(f"Skill {number}" if "Experience" in title else name)
+        options = iter(phone.locator(".option-name").all())
+        while not phone.get_by_role("button", name="Next", disabled=False).count():
+            next(options).tap()
+        button(phone, "Next").tap()
+        expect(phone.get_by_role("heading", level=1)).not_to_have_text(title)
+        phone.wait_for_load_state()
+    button(phone, f"Add {name} to the party").tap()
+    phone.wait_for_selector("body.live[data-entry]")
+
+
+def test_an_evening_from_an_empty_folder_to_its_recap_by_the_rooms_links(request, serve, visit):
+    if IN_OWN_NETWORK not in os.environ:
+        return run_in_a_network_of_its_own(request.node.nodeid)
+
+    def go_to(name):
+        gm.get_by_role("link", name=name, exact=True).first.click()
+        expect(gm.locator("nav [aria-current]")).to_have_text(name)
+        gm.wait_for_selector("body[data-entry]")
+
+    served = serve(EmptyFolder(), "--host", "0.0.0.0", "--port", "0")
+    assert served.origin.startswith("http://192.168.7.2:")
+    gm = visit(served.links["GM"], LAPTOP, live=False)
     gm.get_by_label("Its name").fill("The Fens")
     button(gm, "Start the campaign").click()
-    gm.get_by_role("link", name="Fill the library").click()
-    gm.wait_for_selector("body[data-entry] [data-upload]")
+    go_to("Prepare")
     gm.locator("[type=file]").set_input_files(
         ROOT / "ledger/games/daggerheart/importers/sample.toml"
     )
     button(gm, "Add the file").click()
-    expect(gm.locator("main")).to_contain_text("6 adversaries")
-    gm.get_by_role("link", name="See what was added").click()
-    gm.wait_for_selector("body[data-entry] a:has-text('From sample.toml')")
-    button(gm, "Add to the library").click()
-    sack = b'[{"name": "Sack", "difficulty": 8, "hp": 3}]'
-    gm.locator("[type=file]").set_input_files({"name": "a.json", "mimeType": "", "buffer": sack})
-    button(gm, "Add the file").click()
-    expect(gm.get_by_text("Check Sack: it has no thresholds")).to_be_visible()
-    gm.goto(gm.url.partition("library?")[0])
-    gm.wait_for_selector("body[data-entry]")
-    button(gm, "Add a character").click()
-    for name, value in (("name", "Mira"), ("thresholds", "7/14"), ("armor", "2")):
-        gm.locator(f"[name={name}]").fill(value)
-    choose(gm, "Ranger")
-    gm.locator("[data-key=strength]").fill("+40")
+    expect(gm.locator("body")).to_contain_text("6 adversaries")
+    gm.keyboard.press("Escape")
+    go_to("Links")
+    button(gm, "Invite a player").click()
+    mira = visit(gm.get_by_label("Link for Invitation").first.input_value(), live=False)
+    make_a_character(mira, "Mira")
+
+    go_to("Prepare")
+    gm.get_by_role("searchbox").fill("toll troll")
+    gm.keyboard.press("Enter")
+    expect(gm.locator("#stat-block")).to_contain_text("Sweep")
+    button(gm, "Add to Encounter 1").click()
+    expect(gm.locator("#budget")).to_contain_text("4 of")
+    go_to("Table")
+    button(gm, "Start a session").click()
     submit(gm)
-    button(gm, "Add adversaries").click()
-    gm.locator("[name=name]").fill("Toll Troll")
-    submit(gm)
-    button(gm, "Toll Troll", exact=True).click()
-    expect(gm.locator("dialog .text").first).to_be_visible()
-    gm.goto(gm.url + "links")
-    mira = visit(gm.get_by_label("Link for Mira", exact=True).input_value())
-    gm.get_by_role("link", name="Table").click()
+    assert "Troll" not in mira.content()
+    button(gm, "Start Encounter 1").click()
 
     table = Driver("the-fens.ledger")
     button(mira, "Attack: Toll Troll").tap()
+    real_dice(mira, 12, 11)
     submit(mira)
-    button(mira, "Roll damage", exact=False).tap()
+    button(mira, "Roll damage").tap()
     expect(mira.locator("#answer")).to_contain_text("Checked on this device")
     expect(gm.locator("#latest")).to_contain_text("Toll Troll takes")
-    fear = table["fear"]
-    first_box(gm, "Spend Fear").click()
-    expect(gm.locator("#answer")).to_contain_text(f"Fear {fear} → {fear - 1}")
 
     button(gm, "Attack: Toll Troll").click()
     real_dice(gm, 19)
     submit(gm)
     button(gm, "Real dice or options: Roll damage").click()
-    real_dice(gm, 5)
+    real_dice(gm, 7)
     submit(gm)
+    hurt = table["Mira.hp.marked"]
     button(mira, "Mark an Armor Slot 1 HP less").tap()
-    expect(mira.locator("#due button")).to_have_count(0)
-    assert table["Mira.hp.marked"] == 1
-    assert table["Mira.armor.marked"] == 1
+    expect(mira.locator("#answer")).to_contain_text("Armor")
+    assert (table["Mira.hp.marked"], table["Mira.armor.marked"]) == (hurt - 1, 1)
 
-    gm.locator("#line").fill("short rest")
-    gm.locator("#search-results").get_by_role("button", name="Take a short rest").click()
+    button(gm, "Rest", exact=True).click()
+    gm.get_by_label("Long", exact=True).check()
+    submit(gm)
     button(mira, "Tend to wounds").tap()
-    expect(gm.locator(".underway")).to_contain_text("Mira: clears")
+    expect(gm.locator("#underway")).to_contain_text("Mira: clears")
     button(gm, "Finish the rest").click()
     expect(mira.locator("#due button")).to_have_count(0)
     assert table["Mira.hp.marked"] == 0
-    assert table["short_rests"] == 1
-    assert table.json("verify")["entries"] == table["entry"]
+
+    button(gm, "End the session").click()
+    gm.get_by_role("link", name="Recap, receipt and backup").click()
+    expect(gm.get_by_label("The recap, as text")).to_have_value(re.compile("Toll Troll"))
+    with gm.expect_download() as download:
+        gm.get_by_role("link", name="Download a backup").click()
+    download.value.save_as("kept.bak")
+    assert Driver("kept.bak").json("verify")["entries"] == table["entry"]
+    return None
 
 
 def test_by_keyboard_alone(serve, visit):

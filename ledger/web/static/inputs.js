@@ -113,7 +113,8 @@ document.addEventListener("input", ({ target }) => {
   if (target.name === "dice" && target.form.querySelector(".pad")) drawPad(target.form);
 });
 
-// Bring the pad into sight when it is opened.
-document.addEventListener("toggle", ({ target }) => {
-  if (target.matches(".form details[open]")) target.scrollIntoView({ block: "nearest" });
-}, true);
+// Bring what a tap unfolds into sight.
+document.addEventListener("click", ({ target }) => {
+  const details = target.closest(".form summary")?.parentElement;
+  if (details) requestAnimationFrame(() => details.scrollIntoView({ block: "nearest" }));
+});
