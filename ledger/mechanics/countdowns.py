@@ -30,7 +30,10 @@ class AddCountdown(Command, tag="countdown-add"):
     start: Annotated[Notation, Ask("Where it starts: a number, or dice.")]
     kind: Annotated[Word | None, Named("kind of countdown"), Ask("What ticks it.", "-k")] = None
     loop: Annotated[bool, Ask("Return to the start each time it fires.")] = False
-    grow: Annotated[Modifier, Ask("Change the start by N at each loop.")] = 0
+    grow: Annotated[
+        Modifier,
+        Ask("Change the start by N at each loop.", title="Change the start at each loop by"),
+    ] = 0
     paused: Annotated[bool, Ask("Start it paused.")] = False
     secret: Hidden = False
 

@@ -72,7 +72,7 @@ def test_the_gm_is_asked_whether_typed_damage_is_the_waiting_hit(table, serve, v
     gm = visit(serve(table.given(OGRE, "attack mira 18 --by ogre")).links["GM"], LAPTOP)
     gm.keyboard.type('/damage mira 2d6 --dice 3,4 --note "falling rocks"\n')
     button(gm, answer).click()
-    expect(gm.locator("#answer")).to_contain_text("takes 7")
+    expect(gm.locator("#answer .total")).to_have_text("7")
     assert table["damage_owed"] == owed
     assert "falling rocks" in table.when("log --last 1")
 

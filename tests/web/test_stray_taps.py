@@ -38,11 +38,12 @@ def test_a_double_tap_counts_once_and_makes_no_death_move(serve, visit):
     expect(page.locator("#due")).to_contain_text(f'You asked the GM for "strike {start + 2}"')
 
 
-def test_quick_taps_on_different_boxes_all_count(table, serve, visit):
+def test_quick_taps_along_a_track_fill_it_to_the_last_of_them(table, serve, visit):
     page = visit(serve(table).links["Mira"])
-    for spot in [middle(box) for box in button(page, "Mark HP").locator("i").all()[3:]]:
+    for spot in [middle(box) for box in button(page, "Mark HP").locator("i").all()[:3]]:
         page.touchscreen.tap(*spot)
     expect(page.locator("#mine .count").first).to_contain_text("3/")
+    assert (table["entry"], table["Mira.hp.marked"]) == (7, 3)
 
 
 def test_a_lost_answer_counts_once_and_swallows_nothing_later(table, serve, visit):

@@ -27,7 +27,7 @@ def run_in_a_network_of_its_own(test):
     isolated = ["unshare", "--map-root-user", "--net", "sh", "-c", OWN_NETWORK, "sh"]
     if not shutil.which("unshare") or subprocess.run([*isolated, "true"]).returncode:
         pytest.skip("this needs a network namespace: install iproute2, on Linux")
-    again = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", test]
+    again = [sys.executable, "-m", "pytest", "-q", "--tb=short", "-p", "no:cacheprovider", test]
     environment = os.environ | {IN_OWN_NETWORK: "yes", "PYTEST_ADDOPTS": ""}
     run = subprocess.run(
         isolated + again, cwd=ROOT, env=environment, capture_output=True, text=True
@@ -36,17 +36,28 @@ def run_in_a_network_of_its_own(test):
 
 
 def make_a_character(phone, name):
-    """Take each step's suggestion, or else its first choices."""
-    while not button(phone, f"Add {name} to the party").count():
-        title = phone.get_by_role("heading", level=1).inner_text()
-        for number, box in enumerate(phone.locator("main input[type=text]:visible").all()):
-            box.fill(f"Skill {number}" if "Experience" in title else name)
-        options = iter(phone.locator(".option-name").all())
-        while not phone.get_by_role("button", name="Next", disabled=False).count():
-            next(options).tap()
+    """Take each step's suggestion, where it has one."""
+    steps = {
+        "a class": (),
+        "subclass": ("Pilot",),
+        "ancestry": ("Otterkin",),
+        "community": ("Stiltborn",),
+        "traits": (),
+        "called": {"Name": name},
+        "Experiences": {"Experience 1": "Sailor", "Experience 2": "Cook"},
+        "primary weapon": (),
+        "secondary weapon": ("Barrel Lid",),
+        "armor": (),
+        "domain cards": ("Wick Trimmer", "Slack Water"),
+    }
+    for title, answers in steps.items():
+        expect(phone.get_by_role("heading", level=1)).to_contain_text(title, ignore_case=True)
+        for answer in answers:
+            if isinstance(answers, dict):
+                phone.get_by_label(answer).fill(answers[answer])
+            else:
+                phone.locator(".option-name", has_text=answer).tap()
         button(phone, "Next").tap()
-        expect(phone.get_by_role("heading", level=1)).not_to_have_text(title)
-        phone.wait_for_load_state()
     button(phone, f"Add {name} to the party").tap()
     phone.wait_for_selector("body.live[data-entry]")
 

@@ -24,6 +24,7 @@ let queue = Promise.resolve();
 let nextDraw = null;
 let follower = null; // This keeps the tab up to date with the table.
 let hideTimer = null;
+let newestOwnEntry = 0;
 let unanswered = []; // These requests got no answer, so they may or may not have arrived.
 
 function sleep(ms) {
@@ -191,8 +192,8 @@ async function deliverPastRivals(firstRequest, form) {
 
 // Make a request, send it and show what happened. Return false if it was refused or not made.
 async function carryOut(makeRequest, form, handleRefusal) {
-  // Without a stream, the draw that this tab knows may be a second old.
-  if (!follower.isStreaming()) await catchUp();
+  // Without a stream, or just after the user's last command, this tab may be behind the table.
+  if (!follower.isStreaming() || Number(document.body.dataset.entry) < newestOwnEntry) await catchUp();
   const firstRequest = await makeRequest();
   if (!firstRequest) return false;
   unanswered = unanswered.filter((earlier) => earlier.id !== firstRequest.id);
@@ -210,6 +211,7 @@ async function carryOut(makeRequest, form, handleRefusal) {
   } else if (answer.report !== undefined) {
     showReport(answer.report);
   } else {
+    newestOwnEntry = answer.entry;
     showAnswer(answer, request, rivals);
     document.dispatchEvent(new Event("acted"));
   }

@@ -37,12 +37,19 @@ function givesACommand(control) {
   return Boolean(typed || (tap && asks === undefined) || control.form?.matches("[data-action]"));
 }
 
-// Return how far a tap on a box moves its track: up to that box, or back down to it. A tap on the
-// last filled box clears that one.
-function distanceTo(box) {
-  const boxes = [...box.parentElement.children];
-  const place = boxes.indexOf(box) + 1;
-  return box.matches(".on") ? Math.max(1, boxes.length - place) : place;
+// Return the intent of a tap on a box: to move its track up to that box, or back down to it. A tap on
+// the last filled box clears that one. The distance is measured when the tap's turn comes, since
+// earlier taps may move the track first.
+function movingTo(box, action, values) {
+  const track = box.closest(".boxes");
+  const countFilled = () => track.querySelectorAll(".on").length;
+  const place = [...track.querySelectorAll("i")].indexOf(box) + 1;
+  const isLowering = box.matches(".on");
+  const goal = isLowering ? Math.min(place, countFilled() - 1) : place;
+  return () => {
+    const distance = isLowering ? countFilled() - goal : goal - countFilled();
+    return distance > 0 && { action, values: { ...values, amount: [String(distance)] } };
+  };
 }
 
 // Give a button's command, or open its form. `source` is the element to mark as busy, and `box` is
@@ -54,7 +61,7 @@ function press(button, source = button, box = null) {
   if (asks !== undefined) return open(`form?${new URLSearchParams({ tap })}`);
   if (typed) return act({ line: typed }, button);
   const { action, values, counts } = JSON.parse(tap);
-  if (counts && box && distanceTo(box) > 1) values.amount = [String(distanceTo(box))];
+  if (counts && box) return act(movingTo(box, action, values), source);
   return act({ action, values, seen: Number(seen ?? 0) }, source);
 }
 

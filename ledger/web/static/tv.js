@@ -8,7 +8,7 @@ const MAX_SCALE = 1.6;
 const SCALE_ATTEMPTS = 6;
 const BOTTOM_MARGIN_PX = 4;
 // The table leaves this share of the screen free, so that a new condition seldom resizes it.
-const SPARE_HEIGHT = 0.06;
+const SPARE_HEIGHT = 0.04;
 
 const root = document.documentElement;
 let fittedFor = "";
@@ -43,7 +43,7 @@ export function fitToTv() {
 // Return whether the characters' cards are too narrow for their text.
 function isSqueezed(stage) {
   const card = stage.querySelector("article");
-  return Boolean(card) && card.offsetWidth < 17 * parseFloat(getComputedStyle(root).fontSize);
+  return Boolean(card) && card.offsetWidth < 15.5 * parseFloat(getComputedStyle(root).fontSize);
 }
 
 // Show the latest entry large for a few seconds, if it is a roll. Any other entry ends the moment,

@@ -98,8 +98,10 @@ class AddFoe(hooks.UsesLibrary, hooks.HappensOnce, tag="foe-add"):
         "foe add Bandit --count 3 --hp 5 --thresholds 8/14 --difficulty 12",
         "foe add Ogre --hp 8 -t 8/15 --difficulty 13 --attack +1 --damage 1d10+2 --in Ambush",
     )
-    name: Annotated[NewName, Ask("What it is called.", names="library adversary")]
-    count: Annotated[int, Meta(ge=1, le=100), Ask("How many to add. Each gets a number.")] = 1
+    name: Annotated[NewName, Ask("What it is called.", names="library adversary", title="Name")]
+    count: Annotated[
+        int, Meta(ge=1, le=100), Ask("How many to add. Each gets a number.", title="How many")
+    ] = 1
     hp: Annotated[Annotated[int, Meta(ge=1, le=999)] | None, Ask("HP slots.")] = None
     stress: Annotated[
         Annotated[int, Meta(ge=0, le=999)] | None, Ask("Stress slots.", read=parse_zero_as_none)
@@ -111,14 +113,25 @@ class AddFoe(hooks.UsesLibrary, hooks.HappensOnce, tag="foe-add"):
             "-t",
             "MAJOR/SEVERE",
             read=_parse_thresholds,
+            title="Thresholds",
         ),
     ] = None
-    difficulty: Annotated[Count | None, Ask("What a roll against it has to reach.")] = None
-    attack: Annotated[Notation, Ask("Its attack modifier, as in +3 or +2d4.", shape="N")] = ""
-    damage: Annotated[Notation, Ask("Its damage, as in 1d8+3.", shape="DICE")] = ""
+    difficulty: Annotated[
+        Count | None, Ask("What a roll against it has to reach.", title="Difficulty")
+    ] = None
+    attack: Annotated[
+        Notation, Ask("Its attack modifier, as in +3 or +2d4.", shape="N", title="Attack modifier")
+    ] = ""
+    damage: Annotated[Notation, Ask("Its damage, as in 1d8+3.", shape="DICE", title="Damage")] = ""
     type: Annotated[DamageTypeName | None, ASK_DAMAGE_TYPE] = None
     role: Annotated[Word | None, Named("role"), Ask("Its role; standard by default.")] = None
-    minion: Annotated[Count, Ask("It is a Minion: every N damage defeats one more.")] = 0
+    minion: Annotated[
+        Count,
+        Ask(
+            "It is a Minion: every N damage defeats one more.",
+            title="For a Minion, the damage that fells one more",
+        ),
+    ] = 0
     horde: Annotated[
         Notation,
         Ask("It is a Horde, with this damage at half HP.", shape="DICE"),
@@ -129,7 +142,13 @@ class AddFoe(hooks.UsesLibrary, hooks.HappensOnce, tag="foe-add"):
     called: Annotated[NewName | None, Ask("Another name for it in play.", "--as", "NAME")] = None
     encounter: Annotated[
         NewName | None,
-        Ask("Stage it in secret for a later encounter.", "--in", "ENCOUNTER", names="encounter"),
+        Ask(
+            "Stage it in secret for a later encounter.",
+            "--in",
+            "ENCOUNTER",
+            names="encounter",
+            title="Stage it in secret, under this encounter's name",
+        ),
     ] = None
     block: StatBlock | None = None  # the library's stat block, which `with_library` fills in
 
