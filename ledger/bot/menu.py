@@ -79,7 +79,8 @@ def _rows(offers: Offers, owner: str | None, listed: Iterable[Offer]) -> Iterato
     groups: dict[str, list[Offer]] = {}
     commands = []
     for offer in sorted(listed, key=_rank):
-        if issubclass(offer.suggest.command, Command) and offer.suggest not in commands:
+        is_open = issubclass(offer.suggest.command, Command) and not offer.lacking
+        if is_open and offer.suggest not in commands:
             commands.append(offer.suggest)
             groups.setdefault(offer.group, []).append(offer)
     for heading, group in groups.items():

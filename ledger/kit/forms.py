@@ -71,6 +71,7 @@ class Draft(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True
     current: FormValues = {}  # field -> its value now, which is sent only if the user changes it
     labels: dict[str, str] = {}  # field -> its label, in place of the usual one
     shown: dict[str, str] = {}  # choice -> the label to show for it. The key "" is for no choice.
+    required: tuple[str, ...] = ()  # fields that must be filled in, though they have defaults
     # The other fields that the form has, under "More options". None stands for all of them.
     more: tuple[str, ...] | None = None
 
@@ -143,7 +144,7 @@ def draft_of_offer(offer: Offer) -> Draft:
     draft = draft_of(offer.suggest)
     draft.current = to_form(verb_of(offer.suggest.command), offer.current)
     draft.ask |= {name: [] for name in offer.current if name not in draft.ask}
-    draft.labels, draft.shown = offer.labels, offer.shown
+    draft.labels, draft.shown, draft.required = offer.labels, offer.shown, offer.required
     # An offer with no heading comes from a hint, which may leave out fields that people need.
     draft.more = offer.more if offer.group else None
     return draft

@@ -87,7 +87,8 @@ def inputs(
         # A list in an offer is there to be picked from, unless the offer has words for no choice.
         is_listed = draft.more is not None and bool(draft.ask.get(name))
         must_pick = is_listed and kind == "choice" and "" not in draft.shown
-        required = lists_targets or must_pick or (field in verb.required and field.must_be_given)
+        is_needed = name in draft.required or (field in verb.required and field.must_be_given)
+        required = lists_targets or must_pick or is_needed
         filled = draft.filled.get(name) or draft.current.get(name, [])
         if kind in ("choice", "choices"):
             # A prefilled name stays among the options, even if the state no longer has it.

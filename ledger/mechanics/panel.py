@@ -88,10 +88,12 @@ class Offer(Value):
     shown: dict[str, str] = {}  # choice -> its label in the form. The key "" is for no choice
     labels: dict[str, str] = {}  # field -> its label in the form, if not the usual one
     current: dict[str, Any] = {}  # field -> its value now. The form sends it only if it changes
+    required: tuple[str, ...] = ()  # fields that this use of the command cannot do without
     more: tuple[str, ...] = ()  # fields that the form keeps under "More options"
     about: tuple[str, ...] = ()  # as one of `Card.listings`: the library's text for the form
     tab: str = ""  # the tab of a player's page that lists it, if not "More"
     symbol: str = ""  # stands for the label on a card, where there is little room
+    lacking: str = ""  # why it cannot be used just now. A page keeps its place, and greys it
     rolls: bool = True  # False if it is known to roll no dice, though its command can
     chosen: bool | None = None  # for a button that is one side of a switch: whether it is on
     # For an offer that responds to an event. `cue` is called with each of the character's latest

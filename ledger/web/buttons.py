@@ -34,6 +34,7 @@ class Button(NamedTuple):
     has_options: bool  # It acts at once, so real dice or options need a second button.
     chosen: bool | None = None  # As in `Offer`.
     symbol: str = ""
+    is_disabled: bool = False
 
 
 def button(offer: Offer) -> Button:
@@ -46,10 +47,17 @@ def button(offer: Offer) -> Button:
     asks = bool(offered.ask or offered.about or is_incomplete or is_grave)
     # A grave command is too serious for a player to undo. Its detail is a warning that is too long
     # for a button, so its form shows the warning instead.
-    detail = "" if is_grave else offer.detail
+    detail = "" if is_grave else offer.lacking or offer.detail
     has_options = bool((verb.usage.rolls and offer.rolls) or offer.more) and not asks
     return Button(
-        offer.label, detail, _as_json(offered), asks, has_options, offer.chosen, offer.symbol
+        offer.label,
+        detail,
+        _as_json(offered),
+        asks,
+        has_options,
+        offer.chosen,
+        offer.symbol,
+        bool(offer.lacking),
     )
 
 

@@ -164,7 +164,14 @@ def attacking_spells(table: Table, who: str) -> Iterator[Offer]:
                 steps = tuple(_with_numbers(table, who, step) for step in main)
                 detail = step_words.steps(replace(way, steps=steps))
                 offer = _use_button(table, who, held, way)
-                yield replace(offer, place="roll", group="Attack", tab="", detail=detail)
+                yield replace(
+                    offer,
+                    place="roll",
+                    group="Attack",
+                    tab="",
+                    detail=detail,
+                    lacking=offer.lacking and f"Not now: {detail}",
+                )
 
 
 def _is_cost_or_damage(step: FeatureStep) -> bool:
@@ -195,7 +202,8 @@ def _use_button(table: Table, who: str, held: Held, way: Way) -> Offer:
     more = [*RARE_ROLL_FIELDS, "countdowns"] if way.has_a_roll else []
     more += ["damage", "type"] if any(step.damage for step in way.steps) else []
     more += ["on", "trait"] if character else ["announce", "difficulty"]
-    return replace(offer, more=tuple(more), shown=option_labels(table, who))
+    lacking = "" if prices.can_pay(table, who, held, way) else f"Not now: {detail}"
+    return replace(offer, more=tuple(more), shown=option_labels(table, who), lacking=lacking)
 
 
 def _on_sheet(table: Table, name: str, label: str, use: Suggest, detail: str) -> Offer:

@@ -66,7 +66,7 @@ def _gm_tools() -> Iterator[Offer]:
     )
     add_foes = Suggest(commands.AddFoe, **dict.fromkeys(NEW_FOE_FIELDS, ...))
     # Staging has a page of its own, so that no slip in this form can publish what was for later.
-    detail = "They enter the scene now, and the players see their names. To stage, use Prepare."
+    detail = "They enter the scene now, and the players see their names."
     yield Offer(
         "The scene", "Add adversaries", add_foes, "roll", detail=detail, more=RARE_FOE_FIELDS
     )

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from ledger.games.daggerheart import commands, feature_offers, roll_offers, sheet_offers
 from ledger.games.daggerheart.character import Character
 from ledger.games.daggerheart.events.tracks import ArmorUsed, DamageTaken
+from ledger.games.daggerheart.rules.teamwork import TAG_TEAM_HOPE_COST
 from ledger.games.daggerheart.state import Rest, Table
 from ledger.games.daggerheart.status import held_roll_in_words
 from ledger.kit import (
@@ -60,7 +61,7 @@ def for_character(table: Table, who: str) -> Iterator[Offer]:
         yield from roll_offers.attacks_by_target(table, character)
         yield from _teamwork(table, who)
         yield from sorted(feature_offers.to_use(table, who), key=lambda offer: offer.group)
-        yield from sheet_offers.belongings(character)
+        yield from sheet_offers.belongings(table, character)
         things = (
             *sheet_offers.gold(who),
             *sheet_offers.loot(table, character),
@@ -150,8 +151,15 @@ def _teamwork(table: Table, who: str) -> Iterator[Offer]:
     if not allies:
         return
     offer = partial(panels.offering(who), "Together")
-    yield offer("Help an ally", commands.Assist, ally=allies).at("roll", detail="1 Hope")
-    yield offer("Tag Team", commands.StartTagTeam, partner=allies).at("roll", detail="3 Hope")
+    character = table.characters[who]
+    assist = offer("Help an ally", commands.Assist, ally=allies)
+    yield assist.at("roll", detail="1 Hope", lacking="" if character.hope else "needs 1 Hope")
+    price = f"{TAG_TEAM_HOPE_COST} Hope"
+    lacking = f"needs {price}" if character.hope < TAG_TEAM_HOPE_COST else ""
+    tag_team = offer("Tag Team", commands.StartTagTeam, partner=allies)
+    yield tag_team.at(
+        "roll", detail=price, lacking="once a session" if character.tag_teamed else lacking
+    )
     yield offer("Group action", commands.StartGroupAction).at("roll", detail="you lead")
 
 

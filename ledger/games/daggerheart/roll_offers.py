@@ -28,6 +28,7 @@ ROLL_LABELS = {
     "experiences": "Experiences, for 1 Hope each",
     "reaction": "It is a reaction",
 }
+BACKING_LABELS = ROLL_LABELS | {"vs": "Difficulty, which the GM sets"}
 ATTACK_LABELS = ROLL_LABELS | {"who": "At whom"}
 
 
@@ -63,7 +64,8 @@ def rolls_asked_for(table: Table, character: Character) -> Iterator[Offer]:
         leads = who == group.leader
         label = "Lead the group action" if leads else "Make a reaction roll"
         heading = f"{whose(group.leader)} group action"
-        yield roll(heading, label, trait=list(TRAITS), vs=..., reaction=not leads).at("due")
+        part = roll(heading, label, trait=list(TRAITS), vs=..., reaction=not leads)
+        yield part.at("due") if leads else part.at("due", required=("vs",), labels=BACKING_LABELS)
     team = table.tag_team
     if team and who in team.pair and all(held.who != who for held in team.rolls):
         heading = f"A Tag Team by {listed(team.pair)}"

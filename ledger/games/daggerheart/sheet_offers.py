@@ -63,12 +63,14 @@ def mark_and_clear(who: str, track: str) -> Iterator[Offer]:
     return panels.stepping(label, mark, clear, card=who)
 
 
-def belongings(character: Character) -> Iterator[Offer]:
+def belongings(table: Table, character: Character) -> Iterator[Offer]:
     """Yield the buttons for held dice, the vault and counted things."""
     offer = panels.offering(character.name)
     for name in character.dice:
         boost = offer("Features", f"Spend a {name} die on the last roll", commands.Boost, pool=name)
-        yield replace(boost, tab=feature_offers.CARDS_TAB, more=("face",))
+        has_rolled = any(situation.who == character.name for situation in table.situations)
+        lacking = "" if has_rolled else "after a roll or damage"
+        yield replace(boost, tab=feature_offers.CARDS_TAB, more=("face",), lacking=lacking)
     if character.vault:
         cards = {"incoming": character.vault, "outgoing": character.loadout}
         recall = offer("Cards", "Recall a card from the vault", commands.SwapCard, **cards)

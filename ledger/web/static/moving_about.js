@@ -20,7 +20,9 @@ export function showNewest() {
   story?.scrollTo(0, 0);
 }
 
-document.addEventListener("click", ({ target }) => {
+// This listens on the window, so that tapping.js has had its say about double taps.
+addEventListener("click", ({ target, defaultPrevented }) => {
+  if (defaultPrevented) return;
   if (target === toNewest) showNewest();
   const tab = target.closest("[data-to-tab]");
   if (!tab) return;

@@ -77,7 +77,9 @@ document.addEventListener("click", (event) => {
   const control = event.target.closest(CONTROLS);
   if (!control) return;
   const tap = { control, time: event.timeStamp, x: event.clientX, y: event.clientY, byKeyboard: !event.detail };
-  if (givesACommand(control) && isDoubleTap(tap)) {
+  // The tabs lie under a form's button, so a double tap on that must not turn the page.
+  const isUnderAForm = control.dataset.toTab && lastTap?.control.form;
+  if ((givesACommand(control) || isUnderAForm) && isDoubleTap(tap)) {
     control.animate({ opacity: [0.3, 1] }, 300);
     event.preventDefault();
     return;
