@@ -76,10 +76,13 @@ class Adjust:
         self.why = why
 
     def sentence(self, *, typed: bool) -> str:
-        """Return the advice. It names fields by flag if `typed`, and otherwise by label."""
-        names = [self.option(field) if typed else f"the {field.label}" for field in self.fields]
+        """Return the advice. It names fields by flag if `typed`, and otherwise as a form does."""
+        names = [self.option(field) if typed else _in_a_form(field) for field in self.fields]
         reason = f" {self.why}" if self.why else ""
-        return f"{self.verb} {listed(names, 'or')}{reason}."
+        return f"{self.verb if typed else self.verb_in_a_form()} {listed(names, 'or')}{reason}."
+
+    def verb_in_a_form(self) -> str:
+        return self.verb
 
     def option(self, field: Field) -> str:
         return field.flags[0]
@@ -95,6 +98,10 @@ class Give(Adjust):
     """Advice to add an option."""
 
     verb = "Add"
+
+    def verb_in_a_form(self) -> str:
+        is_picked = all(f.named or f.choices or not f.takes_a_value for f in self.fields)
+        return "Choose" if is_picked else "Fill in"
 
     def option(self, field: Field) -> str:
         return " ".join(_as_option(field, self.values.get(field.name, ...)))
@@ -151,6 +158,10 @@ def either(commands: Sequence[Suggest]) -> str:
         if len(differing) == 1 and differing[0] > 0:
             return f"ledger {' '.join('|'.join(column) for column in columns)}"
     return for_a_terminal(commands)
+
+
+def _in_a_form(field: Field) -> str:
+    return f'"{field.ask.title}"' if field.ask and field.ask.title else f"the {field.label}"
 
 
 def _with_targets_joined(fields: dict[str, Any]) -> dict[str, Any]:

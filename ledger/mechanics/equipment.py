@@ -18,7 +18,7 @@ from ledger.mechanics.presence import PartyMember
 from ledger.mechanics.table import Table, without
 
 READY = "ready"
-ItemName = Annotated[Word, Named("item"), Ask("The item.", shape="ITEM")]
+ItemName = Annotated[Word, Named("item"), Ask("The item.", shape="ITEM", title="Item")]
 
 
 class Equipped(PartyMember):

@@ -18,8 +18,8 @@ from ledger.core.usage import Ask, Lookup, Named
 from ledger.core.vocabulary import Amount, Command, Event, Matcher, Voice, Word
 from ledger.mechanics.names import Who, same_as
 
-TrackName = Annotated[Word, Named("track"), Ask("The track.", shape="TRACK")]
-Times = Annotated[Amount, Ask("How many; 1 by default.")]
+TrackName = Annotated[Word, Named("track"), Ask("The track.", shape="TRACK", title="Track")]
+Times = Annotated[Amount, Ask("How many; 1 by default.", title="How many")]
 RESOURCE_SYNTAX = "[NAME] RESOURCE [N]"
 
 
@@ -52,7 +52,7 @@ class OnResource(Command):
     # pool name -> whether players may change that pool
     pools: ClassVar[dict[str, bool]] = {}
     who: Who | None
-    resource: Annotated[Word, Named("resource"), Ask("The resource.")]
+    resource: Annotated[Word, Named("resource"), Ask("The resource.", title="Resource")]
     amount: Times = 1
 
     def allowed(self, table: Any, own: Collection[str]) -> bool:
