@@ -118,6 +118,13 @@ class Blow(Struct, frozen=True):
 Colour = Literal["", "green", "gold", "purple", "red"]
 
 
+class CardRow(Struct, frozen=True):
+    """One side's playing cards, as they lie on the table."""
+
+    label: str  # whose they are, and what they add up to
+    cards: tuple[str, ...]  # as in "K♥". A card that is face down is ""
+
+
 class Score(Struct, frozen=True):
     """A roll or some damage as a result card shows it, on the page and in Discord."""
 
@@ -126,6 +133,7 @@ class Score(Struct, frozen=True):
     outcome: str = ""  # as in "Success with Hope"
     colour: Colour = ""
     working: str = ""  # the small print: the sum, and anything else that the sentence says
+    rows: tuple[CardRow, ...] = ()  # a page draws these cards, so `working` has to name them too
 
 
 class Event(Value, tag_field="is"):

@@ -23,6 +23,7 @@ from ledger.core.vocabulary import (
     Amount,
     Aside,
     Blow,
+    CardRow,
     Colour,
     Command,
     Count,
@@ -128,7 +129,7 @@ __all__ = [  # noqa: RUF022 (grouped by topic)
     # Queries
     "Query", "CampaignView", "report",
     # Events
-    "Event", "Quiet", "Aside", "RollEvent", "Voice", "Blow", "Score", "Colour",
+    "Event", "Quiet", "Aside", "RollEvent", "Voice", "Blow", "Score", "Colour", "CardRow",
     # Rules
     "decides", "admits", "confirms", "after", "closes", "reminds", "Turn", "Events", "Outcome",
     "Fix", "Step", "Die",

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from ledger.core.hints import Suggest, either
 from ledger.core.text import counted
-from ledger.core.vocabulary import Command, Event, Value
+from ledger.core.vocabulary import CardRow, Command, Event, Value
 from ledger.mechanics.party import Resting, Rests
 from ledger.mechanics.table import Slots
 
@@ -111,6 +111,7 @@ class Underway(Value):
 
     title: str
     lines: tuple[str, ...] = ()
+    rows: tuple[CardRow, ...] = ()  # playing cards, which a page draws in place of the lines
 
 
 class Panel(Value):
