@@ -69,7 +69,7 @@ class DowntimeBegun(Event, tag="downtime-begun"):
 
 
 class ActivityTaken(Quiet, tag="activity-taken"):
-    says = "{who} takes the activity {kind}."
+    says = "{who} takes an activity: {kind}."
     milestone = True
     who: str
     kind: str

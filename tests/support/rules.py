@@ -164,6 +164,14 @@ class Story:
         """Return what a character's player can do with one tap, by its label."""
         return {offer.label: offer for offer in self.game.offers(self.table, who)}
 
+    def gm_offers(self):
+        """Return what only the GM can do with one tap, by its label."""
+        return {offer.label: offer for offer in self.game.panel(self.table).for_gm(self.table)}
+
+    def scores(self):
+        """Return the latest command's rolls and damage, as a result card shows them."""
+        return [score for event in self.step.full_events if (score := event.score())]
+
     @property
     def result(self):
         """The latest command's `dice` and `events`, and such facts as `total` and `outcome`."""

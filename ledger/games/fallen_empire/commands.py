@@ -38,34 +38,51 @@ EndDowntime = downtime.EndDowntime
 PARTY = Section("the party")
 ROLLS = Section("rolls and harm")
 
-Ability = Annotated[Word, Named("ability"), Ask("The ability.", shape="ABILITY")]
+Ability = Annotated[Word, Named("ability"), Ask("The ability.", shape="ABILITY", title="Ability")]
 Outcome = Annotated[
-    Word, Named("outcome"), Ask("The outcome, if the table decides it itself.", "-o", gm=True)
+    Word,
+    Named("outcome"),
+    Ask(
+        "The outcome, if the table decides it itself.",
+        "-o",
+        gm=True,
+        title="The table's own outcome",
+    ),
 ]
-Rating = Annotated[Annotated[int, Meta(ge=0, le=5)] | RelativeNumber | None, Ask("From 0 to 5.")]
+Rating = Annotated[int, Meta(ge=0, le=5)] | RelativeNumber | None
 Boxes = Annotated[int, Meta(ge=0, le=99)] | RelativeNumber
 ServesAs = Annotated[
-    Service | None, Ask("What the GM says the asset serves as.", "--as", label="service")
+    Service | None,
+    Ask("What the GM says the asset serves as.", "--as", label="service", title="It serves as"),
 ]
-Bonus = Annotated[int, Meta(ge=-99, le=99), Ask("Extra dice, or fewer if it is negative.", "-b")]
+Bonus = Annotated[
+    int,
+    Meta(ge=-99, le=99),
+    Ask("Extra dice, or fewer if it is negative.", "-b", title="Extra dice"),
+]
 
 
 class SheetFields(characters.OnSheet, kw_only=True):
     """The options that `add` and `set` share."""
 
-    physical: Rating = None
-    mental: Rating = None
-    social: Rating = None
-    magical: Rating = None
+    physical: Annotated[Rating, Ask("From 0 to 5.", title="Physical")] = None
+    mental: Annotated[Rating, Ask("From 0 to 5.", title="Mental")] = None
+    social: Annotated[Rating, Ask("From 0 to 5.", title="Social")] = None
+    magical: Annotated[Rating, Ask("From 0 to 5.", title="Magical")] = None
     coins: Annotated[Count | RelativeNumber | None, Ask("Coins.")] = None
     stress: Annotated[Boxes | None, Ask("Boxes of stress.")] = None
     burnout: Annotated[Boxes | None, Ask("Boxes of burnout.")] = None
     harm: Annotated[
         tuple[Boxes, Boxes, Boxes] | None,
-        Ask("Boxes of lesser, moderate and severe harm.", shape="L/M/S"),
+        Ask("Boxes of lesser, moderate and severe harm.", shape="L/M/S", title="Harm bar"),
     ] = None
-    equipment: Annotated[Boxes | None, Ask("How many items can be on hand.")] = None
-    paths: Annotated[tuple[NewName, ...], Ask("A path of magic.", "--path", "PATH")] = ()
+    equipment: Annotated[
+        Boxes | None, Ask("How many items can be on hand.", title="Equipment rating")
+    ] = None
+    paths: Annotated[
+        tuple[NewName, ...],
+        Ask("A path of magic.", "--path", "PATH", title="Paths of magic to learn"),
+    ] = ()
 
 
 class Add(SheetFields, tag="add"):
@@ -185,7 +202,9 @@ class Harm(hooks.HappensOnce, tag="harm"):
 
     usage = ROLLS("harm NAME LEVEL WOUND...", 'harm oda moderate "cracked ribs"', by=PLAYERS)
     who: Who
-    level: Annotated[Word, Named("level of harm"), Ask("Lesser, moderate or severe.")]
+    level: Annotated[
+        Word, Named("level of harm"), Ask("Lesser, moderate or severe.", title="How bad")
+    ]
     wound: Annotated[NewName, Ask("What the wound is.")]
 
     def once(self, events: Sequence[Event]) -> Iterable[tuple[str, str]]:
@@ -197,7 +216,7 @@ class Mend(Command, tag="mend"):
 
     usage = ROLLS("mend NAME WOUND...", "mend oda cracked")
     who: Who
-    wound: Annotated[Word, Named("wound"), Ask("The wound.")]
+    wound: Annotated[Word, Named("wound"), Ask("The wound.", title="Wound")]
 
 
 class AddCountdown(countdowns.AddCountdown, tag="countdown-add"):
@@ -215,11 +234,19 @@ class StartDowntime(downtime.StartDowntime, tag="downtime-start"):
     """Start a downtime. The assets and enchantments from the previous one are lost."""
 
     usage = downtime.DOWNTIME("downtime start", "downtime start --upkeep 1")
-    no_market: Annotated[bool, Ask("There is no market, until someone acquires one.")] = False
-    upkeep: Annotated[Count, Ask("The coins that each character pays, or all that they have.")] = 0
+    no_market: Annotated[
+        bool, Ask("There is no market, until someone acquires one.", title="No market here")
+    ] = False
+    upkeep: Annotated[
+        Count,
+        Ask(
+            "The coins that each character pays, or all that they have.",
+            title="Upkeep, in coins each",
+        ),
+    ] = 0
     rule_out: Annotated[
         tuple[Annotated[Word, Named("activity")], ...],
-        Ask("An activity that this place does not allow.", shape="KIND"),
+        Ask("An activity that this place does not allow.", shape="KIND", title="Not possible here"),
     ] = ()
 
 
@@ -258,19 +285,34 @@ class Activity(Command, tag="activity"):
         rolls=True,
     )
     who: Who
-    kind: Annotated[Word, Named("activity"), Ask("The activity.", label="activity")]
+    kind: Annotated[
+        Word, Named("activity"), Ask("The activity.", label="activity", title="Activity")
+    ]
     buy: Annotated[
-        bool, Ask("Pay 1 coin for an extra activity, rolled with one d6.", label="coin")
+        bool,
+        Ask(
+            "Pay 1 coin for an extra activity, rolled with one d6.",
+            label="coin",
+            title="Buy it for a coin",
+        ),
     ] = False
     ability: Annotated[
-        Ability | None, Ask("The ability to roll for relax, work, project or acquire.", "-a")
+        Ability | None,
+        Ask("The ability to roll for relax, work, project or acquire.", "-a", title="Ability"),
     ] = None
-    healer: Annotated[bool, Ask("Add a die to recover, for a healer's help.")] = False
+    healer: Annotated[
+        bool, Ask("Add a die to recover, for a healer's help.", title="A healer helps: +1 die")
+    ] = False
     items: Annotated[
-        tuple[NewName, ...], Ask("An item to restock or enchant.", "--item", "ITEM", "item")
+        tuple[NewName, ...],
+        Ask("An item to restock or enchant.", "--item", "ITEM", "item", title="Items"),
     ] = ()
-    project: Annotated[CountdownName | None, Ask("The project to work on.", "-p")] = None
-    path: Annotated[Word | None, Named("path"), Ask("The path to enchant with.")] = None
+    project: Annotated[
+        CountdownName | None, Ask("The project to work on.", "-p", title="Project")
+    ] = None
+    path: Annotated[
+        Word | None, Named("path"), Ask("The path to enchant with.", title="The spell's path")
+    ] = None
     asset: Annotated[NewName | None, Ask("The asset to acquire, such as a healer or traders.")] = (
         None
     )

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from msgspec.structs import replace
 
-from ledger.games.fallen_empire import commands, status
+from ledger.games.fallen_empire import commands, reminders, status
 from ledger.games.fallen_empire.events import EVENTS
 from ledger.games.fallen_empire.house_rules import SETTINGS
 from ledger.games.fallen_empire.offers import offers
@@ -37,7 +37,7 @@ GAME = Game(
     name="fallen-empire",
     title="Fallen Empire",
     table=Table,
-    modules=(downtime, equipment, commands, presence, *EVENTS, *RULES),
+    modules=(downtime, equipment, commands, presence, *EVENTS, *RULES, reminders),
     names={
         "ability": ABILITIES,
         "outcome": OUTCOMES,

@@ -49,6 +49,7 @@ class Character(equipment.Equipped, kw_only=True):
     stress: int = 0  # the number of marked boxes
     burnout: int = 0  # the number of marked boxes
     shaken: int = 0  # the dice that new lesser harms take off the next roll in this scene
+    unpaid_work: tuple[str, ...] = ()  # the outcome of each Work roll that is yet to be paid
     enchanted: tuple[str, ...] = ()  # enchanted items, which the equipment rating does not limit
 
     def slots(self, track: str) -> Slots:
@@ -61,7 +62,7 @@ class Character(equipment.Equipped, kw_only=True):
 
 
 class Table(downtime.DowntimeTable):
-    version = 2
+    version = 3
 
     characters: dict[str, Character] = {}
     assets: tuple[str, ...] = ()  # what the party can use until the next downtime starts

@@ -2,9 +2,8 @@
 
 from msgspec.structs import replace
 
-from ledger.games.fallen_empire.commands import Gain
 from ledger.games.fallen_empire.state import Table
-from ledger.kit import Aside, Event, Quiet, Suggest
+from ledger.kit import Aside, Event, Quiet
 
 
 class PlaceReached(Quiet, tag="town-reached"):
@@ -14,6 +13,8 @@ class PlaceReached(Quiet, tag="town-reached"):
     no_market: bool = False
 
     def apply(self, table: Table) -> Table:
+        for who in table.characters:
+            table = table.with_character(who, unpaid_work=())
         return replace(
             table, assets=(), markets=(), healers=(), no_market=self.no_market, barred=()
         )
@@ -55,9 +56,6 @@ class WorkUnpaid(Aside, tag="work-unpaid"):
 
     says = "The GM decides how many coins {who} gains for it."
     who: str
-
-    def suggests(self) -> tuple[Suggest, ...]:
-        return (Suggest(Gain, "To pay", who=self.who, resource="coins", amount=...),)
 
 
 class ActivityFailed(Aside, tag="came-to-nothing"):

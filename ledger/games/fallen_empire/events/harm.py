@@ -1,7 +1,12 @@
 """Events that put wounds on the harm bar and take them off."""
 
 from ledger.games.fallen_empire.state import HarmBar, Table
-from ledger.kit import Aside, Event, Quiet, counted, listed
+from ledger.kit import Aside, Event, Quiet, Score, counted, listed
+
+PENALTIES = {
+    "lesser": "It takes a die off their next roll, if that is in this scene.",
+    "moderate": "Moderate harm takes a die off every roll.",
+}
 
 
 class Harmed(Event, tag="harmed"):
@@ -31,8 +36,17 @@ class Harmed(Event, tag="harmed"):
         if self.level != self.dealt:
             text += f", since there is no room for it as {self.dealt}"
         if self.level == "lesser":
-            return f"{text}. It takes a die off their next roll, if that is in this scene."
+            return f"{text}. {PENALTIES['lesser']}"
         return f"{text}."
+
+    def score(self) -> Score:
+        remarks = []
+        if self.level != self.dealt:
+            remarks.append(f"There is no room for it as {self.dealt}.")
+        if self.level in PENALTIES:
+            remarks.append(PENALTIES[self.level])
+        title = f"{self.who} suffers {self.wound}"
+        return Score(title, None, f"{self.level.title()} harm", "red", " ".join(remarks))
 
     def for_a_recap(self) -> str:
         return f"{self.who} suffers {self.level} harm: {self.wound}."

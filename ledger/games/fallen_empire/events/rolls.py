@@ -2,7 +2,8 @@
 
 from typing import Any, NamedTuple
 
-from ledger.kit import RollEvent, signed
+from ledger.games.fallen_empire.state import Table
+from ledger.kit import Colour, RollEvent, Score, counted, signed
 
 OUTCOME_WORDS = {
     "critical": "A critical success",
@@ -10,6 +11,13 @@ OUTCOME_WORDS = {
     "partial": "A partial success",
     "bad": "A bad outcome",
     "terrible": "A terrible outcome",
+}
+OUTCOME_COLOURS: dict[str, Colour] = {
+    "critical": "green",
+    "full": "green",
+    "partial": "gold",
+    "bad": "purple",
+    "terrible": "red",
 }
 POOL_RULE = (
     "A d6 is rolled for each point, and the highest counts. With no dice, two are rolled and the "
@@ -76,6 +84,12 @@ class Rolled(RollEvent, tag="rolled"):
         """Return whether this roll used the single die of a bought activity."""
         return "bought" in dict(self.pool)
 
+    def apply(self, table: Table) -> Table:
+        if self.activity != "work" or table.settings["work-coins"] is not None:
+            return table
+        unpaid = table.characters[self.who].unpaid_work
+        return table.with_character(self.who, unpaid_work=(*unpaid, self.outcome))
+
     def facts(self) -> dict[str, Any]:
         return {"outcome": self.outcome, "total": self.counts}
 
@@ -97,19 +111,41 @@ class Rolled(RollEvent, tag="rolled"):
             outcome += ", as the table reads it"
         return f"{self.who} rolls{self._describe_dice()}. {outcome}."
 
+    def score(self) -> Score:
+        working = [self._describe_count()] if self.faces else []
+        if self.reading:
+            working.append("The table decided the outcome.")
+        outcome = OUTCOME_WORDS[self.outcome].removeprefix("A ").capitalize()
+        title = f"{self.who} rolls{self._describe_what()}"
+        return Score(title, self.counts, outcome, OUTCOME_COLOURS[self.outcome], " ".join(working))
+
     def _describe_dice(self) -> str:
         """Return the words after "rolls", which say what was rolled and what came up."""
+        if not self.faces:
+            return self._describe_what()
+        pool = " (bought)" if self.has_fortune_die else self._describe_pool()
+        return f"{self._describe_what()}{pool}: {self._describe_faces()}"
+
+    def _describe_what(self) -> str:
         purpose = self._describe_purpose()
         if not self.faces:
             # `pool` is empty, so the activity may have been bought. Name no ability for it.
             return purpose or f" {self.ability}"
+        return f" {'a fortune die' if self.has_fortune_die else self.ability}{purpose}"
+
+    def _describe_count(self) -> str:
+        dice = counted(self._pool_size, "die", "dice") if self._pool_size > 0 else "No dice"
+        return f"{dice}{self._describe_pool()}: {self._describe_faces()}."
+
+    def _describe_faces(self) -> str:
         faces = ", ".join(map(str, self.faces))
-        if self.has_fortune_die:
-            return f" a fortune die{purpose} (bought): {faces}"
         if len(self.faces) > 1:
-            pool_size = sum(dice for _, dice in self.pool)
-            faces += f", and the {'highest' if pool_size > 0 else 'lower'} is {self.counts}"
-        return f" {self.ability}{purpose}{self._describe_pool()}: {faces}"
+            faces += f", and the {'highest' if self._pool_size > 0 else 'lower'} is {self.counts}"
+        return faces
+
+    @property
+    def _pool_size(self) -> int:
+        return sum(dice for _, dice in self.pool)
 
     def _describe_purpose(self) -> str:
         if self.activity == "project":

@@ -30,6 +30,10 @@ class Cleared(AmountChanged, tag="cleared"):
 class Gained(Marked, tag="gained"):
     verb = "gains"
 
+    def apply(self, table: Table) -> Table:
+        table = super().apply(table)
+        return table.with_character(self.who, unpaid_work=()) if self.what == "coins" else table
+
     @property
     def landmark(self) -> str:  # type: ignore[override]
         return "loot" if self.what == "coins" and self.amount else ""

@@ -11,7 +11,7 @@ from ledger.games.fallen_empire.events.harm import HarmPenaltyEnded
 from ledger.games.fallen_empire.events.rolls import Rolled
 from ledger.games.fallen_empire.rules.guards import require_present
 from ledger.games.fallen_empire.state import Character, Table
-from ledger.kit import Events, Omit, Refusal, Turn, admits, after, decides, sessions
+from ledger.kit import Events, Omit, Refusal, Turn, admits, after, counted, decides, sessions
 
 # source of dice -> the number of dice that it adds or removes. Events store the sources' names.
 Pool = dict[str, int]
@@ -52,6 +52,11 @@ def ability_pool(character: Character, ability: str, bonus: int) -> Pool:
 
 def lesser_harm_penalty(character: Character) -> Pool:
     return {"new lesser harm": -character.shaken}
+
+
+def describe_size(pool: Pool) -> str:
+    size = sum(pool.values())
+    return counted(size, "die", "dice") if size > 0 else "no dice"
 
 
 def roll_pool(

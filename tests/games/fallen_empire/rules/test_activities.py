@@ -183,7 +183,7 @@ def test_restocking_needs_a_market_and_empties_what_is_on_hand(story):
 
 
 def test_work_pays_only_once_the_table_says_what(town):
-    assert "ledger gain Oda coins N" in town.when("activity oda work -a social -d 6").owed
+    assert "ledger gain Oda coins N" in town.when("activity oda work -a social -d 6").reminders
     town.given("settings work-coins=5,4,3,2,1", "activity oda work -a social -d 4")
     assert town["Oda.coins"] == 5
 
