@@ -35,7 +35,8 @@ PLAY = Section("play")
 RESTS = Section("rests")
 
 ExtraDice = Annotated[int, Meta(ge=0, le=20)]
-Limit = Annotated[Count | RelativeNumber | None, Ask("The most of it that they can have.")]
+Limit = Count | RelativeNumber | None
+LIMIT_HELP = "The most of it that they can have."
 
 # Who a rest is for. "willing" means the characters whom the GM names or whose players opted in.
 Group = Literal["all", "willing", "nobody"]
@@ -67,12 +68,13 @@ class SheetFields(characters.OnSheet, kw_only=True):
     """The options that `add` and `set` share."""
 
     hp: Annotated[Amount | RelativeNumber | None, Ask("Hit Points.")] = None
-    stamina: Limit = None
-    mana: Limit = None
-    will: Limit = None
-    favors: Limit = None
+    stamina: Annotated[Limit, Ask(LIMIT_HELP, title="Stamina")] = None
+    mana: Annotated[Limit, Ask(LIMIT_HELP, title="Mana")] = None
+    will: Annotated[Limit, Ask(LIMIT_HELP, title="Will")] = None
+    favors: Annotated[Limit, Ask(LIMIT_HELP, title="Favors")] = None
     abilities: Annotated[
-        dict[NewName, Modifier], Ask("An ability and its bonus, as in fight=2.", "--ability")
+        dict[NewName, Modifier],
+        Ask("An ability and its bonus, as in fight=2.", "--ability", title="Abilities"),
     ] = {}
 
 
@@ -120,11 +122,15 @@ class Roll(Command, tag="roll"):
 
     usage = PLAY("roll NAME [ABILITY]", "roll ilse fight --vs 12 --adv", by=PLAYERS, rolls=True)
     who: Who
-    ability: Annotated[Word | None, Named("ability"), Ask("The ability.")] = None
-    vs: Annotated[Modifier | None, Ask("The DC.", "-v", label="DC")] = None
-    mod: Annotated[Modifier, Ask("A modifier.", "-m", label="modifier")] = 0
-    advantage: Annotated[ExtraDice, Ask("An advantage.", "--adv -a", counted=True)] = 0
-    disadvantage: Annotated[ExtraDice, Ask("A disadvantage.", "--dis", counted=True)] = 0
+    ability: Annotated[Word | None, Named("ability"), Ask("The ability.", title="Ability")] = None
+    vs: Annotated[Modifier | None, Ask("The DC.", "-v", label="DC", title="DC")] = None
+    mod: Annotated[Modifier, Ask("A modifier.", "-m", label="modifier", title="Modifier")] = 0
+    advantage: Annotated[
+        ExtraDice, Ask("An advantage.", "--adv -a", counted=True, title="Advantage")
+    ] = 0
+    disadvantage: Annotated[
+        ExtraDice, Ask("A disadvantage.", "--dis", counted=True, title="Disadvantage")
+    ] = 0
 
 
 class Damage(Command, tag="damage"):
@@ -191,7 +197,7 @@ class BeginRest(Command, tag="rest"):
     """Begin a short rest (ten minutes) or a long one (eight hours). Benefits come at its end."""
 
     usage = RESTS("rest short|long", "rest short", "rest long")
-    length: Annotated[RestLength, Ask("How long it is.")]
+    length: Annotated[RestLength, Ask("How long it is.", title="Which rest")]
 
 
 class TakeBenefit(Command, tag="rest-take"):
@@ -247,18 +253,36 @@ class FinishRest(Command, tag="rest-finish"):
         "rest finish --lodge ilse --without jory",
     )
     resting: Annotated[
-        tuple[Who, ...], Ask("Who gains from it: names, all or nobody.", "--for", "NAME", "names")
+        tuple[Who, ...],
+        Ask(
+            "Who gains from it: names, all or nobody.",
+            "--for",
+            "NAME",
+            "names",
+            title="Who gains from it",
+        ),
     ] = ()
-    inn: Annotated[bool, Ask("The party lodges, which costs no Supplies.")] = False
+    inn: Annotated[
+        bool, Ask("The party lodges, which costs no Supplies.", title="The party stays at an inn")
+    ] = False
     without: Annotated[
-        tuple[Who, ...], Ask("Who goes without a Supply, for 4 Stress.", shape="NAME")
+        tuple[Who, ...],
+        Ask("Who goes without a Supply, for 4 Stress.", shape="NAME", title="Who goes without"),
     ] = ()
     momentum: Annotated[
-        Amount | None, Ask("The Momentum that a long rest gives; 1 by default.")
+        Amount | None,
+        Ask("The Momentum that a long rest gives; 1 by default.", title="Momentum for each"),
     ] = None
-    lodge: Annotated[tuple[Who, ...], Ask("Who lodges, for no Supply.", shape="NAME")] = ()
-    camp: Annotated[tuple[Who, ...], Ask("Who camps, for 1 Supply.", shape="NAME")] = ()
-    momentum_for: Annotated[dict[Who, Amount], Ask("One character's Momentum: ilse=2.")] = {}
+    lodge: Annotated[
+        tuple[Who, ...], Ask("Who lodges, for no Supply.", shape="NAME", title="Who lodges")
+    ] = ()
+    camp: Annotated[
+        tuple[Who, ...], Ask("Who camps, for 1 Supply.", shape="NAME", title="Who camps")
+    ] = ()
+    momentum_for: Annotated[
+        dict[Who, Amount],
+        Ask("One character's Momentum: ilse=2.", title="Or another amount of Momentum for"),
+    ] = {}
     # The group that the rest is for. Old entries have None, which means "all" unless `resting` has
     # names.
     among: Group | None = None
@@ -285,7 +309,13 @@ class InterruptRest(Command, tag="rest-interrupt"):
     reason: Annotated[Text, Ask("What interrupts it.")] = ""
     resting: Annotated[
         tuple[Who, ...],
-        Ask("Who takes their short-rest benefit: names, or all.", "--for", "NAME", "names"),
+        Ask(
+            "Who takes their short-rest benefit: names, or all.",
+            "--for",
+            "NAME",
+            "names",
+            title="Who takes their short rest's benefit",
+        ),
     ] = ()
     among: Group | None = None  # the group that takes the benefit, if one was given
 

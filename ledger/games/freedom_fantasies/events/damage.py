@@ -4,11 +4,12 @@ from typing import ClassVar
 
 from ledger.games.freedom_fantasies.events.rests import begin_conflict
 from ledger.games.freedom_fantasies.state import Table
-from ledger.kit import Aside, Event
+from ledger.kit import Aside, Colour, Event, Score
 
 
 class DamageTaken(Event, tag="damage-taken"):
     verb: ClassVar[str] = "takes"
+    colour: ClassVar[Colour] = "red"
     rule = (
         "Damage counts up. Above their HP a character is wounded, and above twice that their "
         "story ends."
@@ -24,9 +25,13 @@ class DamageTaken(Event, tag="damage-taken"):
         working = f" ({self.working})" if self.working else ""
         return f"{self.who} {self.verb} {self.amount} Damage{working}."
 
+    def score(self) -> Score:
+        return Score(f"{self.who} {self.verb}", self.amount, "Damage", self.colour, self.working)
+
 
 class Healed(DamageTaken, tag="healed"):
     verb = "heals"
+    colour = "green"
     rule = ""
 
     def apply(self, table: Table) -> Table:

@@ -4,13 +4,14 @@ from typing import Any
 
 from ledger.games.freedom_fantasies.events.rests import begin_conflict
 from ledger.games.freedom_fantasies.state import Table
-from ledger.kit import RollEvent, listed, signed
+from ledger.kit import Colour, RollEvent, Score, listed, signed
 
 OUTCOME_WORDS = {
     "failure": "A failure",
     "partial": "A partial success",
     "fantastic": "A fantastic success",
 }
+OUTCOME_COLOURS: dict[str, Colour] = {"failure": "red", "partial": "gold", "fantastic": "green"}
 
 
 class Rolled(RollEvent, tag="rolled"):
@@ -41,11 +42,20 @@ class Rolled(RollEvent, tag="rolled"):
         return {"Outcomes": self.outcome.title()}
 
     def tell(self) -> str:
+        return f"{self._deed()}: {self._sum()}. {OUTCOME_WORDS[self.outcome]}."
+
+    def score(self) -> Score:
+        outcome = OUTCOME_WORDS[self.outcome].removeprefix("A ").capitalize()
+        colour = OUTCOME_COLOURS[self.outcome]
+        return Score(self._deed(), self.total, outcome, colour, f"{self._sum()}.")
+
+    def _deed(self) -> str:
+        return f"{self.who} rolls {self.ability}".rstrip()
+
+    def _sum(self) -> str:
         result = str(self.kept)
         if len(self.faces) > 1:
             result += f" (of {listed(self.faces)})"
         if self.bonus or self.mod:
             result += f"{signed(self.bonus)}{signed(self.mod)} = {self.total}"
-        ability = f" {self.ability}" if self.ability else ""
-        outcome = OUTCOME_WORDS[self.outcome]
-        return f"{self.who} rolls{ability}: {result} against DC {self.dc}. {outcome}."
+        return f"{result} against DC {self.dc}"

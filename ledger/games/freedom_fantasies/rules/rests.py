@@ -4,7 +4,16 @@ A rest gives its benefits only when it finishes, and an interrupted rest costs n
 themselves are in `short_rest.py` and `long_rest.py`.
 """
 
-from ledger.games.freedom_fantasies.commands import BeginRest, FinishRest, InterruptRest, PassRest
+from ledger.games.freedom_fantasies.commands import (
+    BeginRest,
+    Camp,
+    FinishRest,
+    GoWithout,
+    InterruptRest,
+    Lodge,
+    PassRest,
+    TakeBenefit,
+)
 from ledger.games.freedom_fantasies.events.rests import RestBegun, RestChoiceMade, RestInterrupted
 from ledger.games.freedom_fantasies.rules.guards import require_present, require_rest
 from ledger.games.freedom_fantasies.rules.long_rest import finish_long_rest
@@ -13,10 +22,18 @@ from ledger.games.freedom_fantasies.rules.short_rest import (
     give_benefit,
     undecided_characters,
 )
-from ledger.games.freedom_fantasies.state import Table
-from ledger.kit import Events, Omit, Refusal, Suggest, Turn, decides
+from ledger.games.freedom_fantasies.state import RestChoice, Table
+from ledger.kit import Command, Events, Omit, Refusal, Suggest, Turn, confirms, decides
 
 LONG_REST_OPTIONS = ("inn", "camp", "lodge", "without", "momentum", "momentum_for")
+# a choice -> the command that makes it
+CHOOSING: dict[RestChoice | None, type[Command]] = {
+    "camp": Camp,
+    "lodge": Lodge,
+    "without": GoWithout,
+    "take": TakeBenefit,
+    "pass": PassRest,
+}
 
 
 @decides(BeginRest)
@@ -31,6 +48,19 @@ def pass_rest(turn: Turn[Table], command: PassRest) -> Events:
     require_present(turn.table, command.who)
     length = require_rest(turn.table)
     yield RestChoiceMade(command.who, "pass", length)
+
+
+@confirms(Camp)
+@confirms(Lodge)
+@confirms(GoWithout)
+@confirms(TakeBenefit)
+@confirms(PassRest)
+def refuse_the_same_choice_again(
+    table: Table, command: Camp | Lodge | GoWithout | TakeBenefit | PassRest
+) -> None:
+    character = table.characters.get(command.who)
+    if character and CHOOSING.get(character.choice) is type(command):
+        raise Refusal(f"{command.who} has chosen that already.", "The GM finishes the rest.")
 
 
 @decides(FinishRest)
