@@ -23,17 +23,17 @@ WIN = "--bet 1 --cards K,9 --dealer 9,9"
             "Tag Team",
             ["Keep Mira's roll", "Keep Bram's roll"],
         ),
-        (PIM, ["spend pim effort 6"], "Action", ["Buy in"]),
+        (PIM, ["spend pim effort 6"], "Buy in", ["Buy in"]),
         (
             PIM,
             ["injure quin eyes", "downtime start", f"activity pim heal {WIN}"],
-            "Your payout",
+            "Payout, 1 left",
             ["Heal Quin's eyes"],
         ),
         (
             PIM,
             ["item spend quin rope", "downtime start", f"activity pim scrounge {WIN}"],
-            "Your payout",
+            "Payout, 1 left",
             ["Ready Quin's rope"],
         ),
         (
@@ -56,6 +56,8 @@ def test_a_player_is_offered_what_is_open_to_them(table, past, group, labels):
     assert [offer.label for offer in offers] == labels
 
 
-def test_with_cards_in_hand_the_only_offers_are_to_hit_and_to_stand():
+def test_with_cards_in_hand_play_waits_for_a_hit_or_a_stand_and_there_is_no_new_bet():
     story = given(*PIM).when("action pim --bet 1", rolls=[1, 1, 1])
-    assert [offer.label for offer in story.game.offers(story.table, "Pim")] == ["Hit", "Stand"]
+    offers = list(story.game.offers(story.table, "Pim"))
+    assert [offer.label for offer in offers if offer.place == "due"] == ["Hit", "Stand"]
+    assert not any("bet" in offer.suggest.fields for offer in offers)

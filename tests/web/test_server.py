@@ -212,7 +212,7 @@ def test_every_game_has_a_page_and_a_roll_for_its_players(game, serve):
         "daggerheart": ("Agility", {}),
         "fallen-empire": ("Mental", {}),
         "freedom-fantasies": ("Roll the d20", {"vs": ["10"]}),
-        "jackrealms": ("Deal a hand", {"bet": ["1"]}),
+        "jackrealms": ("Bet 1", {}),
     }[game]
     roll = tap(served, who, label)
     roll["values"] |= values

@@ -66,11 +66,18 @@ def _looks_like_a_bet_or_card(word: str) -> bool:
 TEAM = Section("the team")
 HANDS = Section("hands")
 
-Limb = Annotated[Word, Named("limb"), Ask("The limb.", shape="LIMB")]
+Limb = Annotated[Word, Named("limb"), Ask("The limb.", shape="LIMB", title="Limb")]
 Cards = Annotated[tuple[Word, ...], Meta(max_length=22)]
 # Pairs of a character and one of their limbs or items.
 OwnedThings = Annotated[tuple[tuple[Word, Word], ...], Meta(max_length=limits.THINGS)]
-OwnPayout = Annotated[Count | None, Ask("What a win pays, in place of the usual payout.", gm=True)]
+OwnPayout = Annotated[
+    Count | None,
+    Ask(
+        "What a win pays, in place of the usual payout.",
+        gm=True,
+        title="What a win pays, if not the usual",
+    ),
+]
 
 
 class Add(characters.OnSheet, tag="add"):
@@ -78,7 +85,9 @@ class Add(characters.OnSheet, tag="add"):
 
     usage = TEAM("add NAME", "add Pim --item torch --item rope")
     name: characters.Name
-    items: Annotated[tuple[NewName, ...], Ask("An item to start with.", "--item", "ITEM")] = ()
+    items: Annotated[
+        tuple[NewName, ...], Ask("An item to start with.", "--item", "ITEM", title="Items")
+    ] = ()
 
 
 class Set(characters.OnSheet, tag="set"):
@@ -156,7 +165,9 @@ class BuyIn(Command, tag="buy-in"):
 
     usage = TEAM("buy-in NAME LIMBS...", "buy-in pim left-arm eyes ears", by=PLAYERS)
     who: Who
-    limbs: Annotated[tuple[Limb, ...], Ask("The three limbs to injure.")]
+    limbs: Annotated[
+        tuple[Limb, ...], Ask("The three limbs to injure.", title="Three limbs to injure")
+    ]
 
 
 class Injure(Command, tag="injure"):
@@ -165,7 +176,7 @@ class Injure(Command, tag="injure"):
     usage = TEAM("injure NAME LIMB [N]", "injure pim left-arm 2", by=PLAYERS)
     who: Who
     limb: Limb
-    steps: Annotated[Amount, Ask("By how many steps; 1 by default.")] = 1
+    steps: Annotated[Amount, Ask("By how many steps; 1 by default.", title="Steps")] = 1
 
 
 class AddItem(equipment.NewItem, tag="item-add"):
@@ -205,14 +216,25 @@ class Play(Command):
 class Wager(Play, hooks.KeepsTypedResult, kw_only=True):
     """The base of the commands that bet on a new hand."""
 
-    bet: Annotated[Amount | None, Ask("The bet, from 1 to their effort.", "-b")] = None
+    bet: Annotated[Amount | None, Ask("The bet, from 1 to their effort.", "-b", title="Bet")] = None
     cards: Annotated[
         Cards,
-        Ask("The player's final hand of real cards, as in K,9.", read=_split_cards, once=True),
+        Ask(
+            "The player's final hand of real cards, as in K,9.",
+            read=_split_cards,
+            once=True,
+            title="Real cards",
+        ),
     ] = ()
     dealer: Annotated[
         Cards,
-        Ask("The dealer's final hand of real cards.", shape="CARDS", read=_split_cards, once=True),
+        Ask(
+            "The dealer's final hand of real cards.",
+            shape="CARDS",
+            read=_split_cards,
+            once=True,
+            title="The dealer's cards",
+        ),
     ] = ()
     payout: OwnPayout = None
     action: Annotated[NewName | None, Ask("What the character does, such as treat.")] = None
@@ -253,7 +275,8 @@ class Action(Wager, tag="action"):
     )
     who: Who
     stack: Annotated[
-        CountdownName | None, Ask("A win takes its payout off this obstacle.", "-s")
+        CountdownName | None,
+        Ask("A win takes its payout off this obstacle.", "-s", title="Against an obstacle"),
     ] = None
 
 
@@ -290,9 +313,20 @@ class EndDowntime(downtime.EndDowntime, tag="downtime-end"):
 
     usage = downtime.DOWNTIME("downtime end")
     stack: Annotated[
-        CountdownName | None, Ask("In a dungeon, the stack that the round's hands move.", "-s")
+        CountdownName | None,
+        Ask(
+            "In a dungeon, the stack that the round's hands move.",
+            "-s",
+            title="The stack that this round moves",
+        ),
     ] = None
-    lapse: Annotated[bool, Ask("End it even if a plan has not taken its chip off a stack.")] = False
+    lapse: Annotated[
+        bool,
+        Ask(
+            "End it even if a plan has not taken its chip off a stack.",
+            title="Let any plan's chip lapse",
+        ),
+    ] = False
 
 
 class Activity(Wager, tag="activity"):
@@ -309,14 +343,28 @@ class Activity(Wager, tag="activity"):
         by=PLAYERS,
     )
     who: Who
-    kind: Annotated[Word, Named("activity"), Ask("The activity.", label="activity")]
-    limb: Annotated[Limb | None, Ask("Rest to improve a scuffed or broken limb.")] = None
-    item: Annotated[equipment.ItemName | None, Ask("Rest to ready a spent item.")] = None
-    chips: Annotated[bool, Ask("Rest for up to 3 effort, but not above 6.")] = False
-    point: Annotated[bool, Ask("Rest for 1 effort, at any total.")] = False
+    kind: Annotated[
+        Word, Named("activity"), Ask("The activity.", label="activity", title="Activity")
+    ]
+    limb: Annotated[
+        Limb | None, Ask("Rest to improve a scuffed or broken limb.", title="The limb to mend")
+    ] = None
+    item: Annotated[
+        equipment.ItemName | None, Ask("Rest to ready a spent item.", title="The item to ready")
+    ] = None
+    chips: Annotated[
+        bool, Ask("Rest for up to 3 effort, but not above 6.", title="Rest for up to 3 effort")
+    ] = False
+    point: Annotated[bool, Ask("Rest for 1 effort, at any total.", title="Rest for 1 effort")] = (
+        False
+    )
     find: Annotated[NewName | None, Ask("A new item to scrounge for.", shape="ITEM")] = None
-    project: Annotated[CountdownName | None, Ask("The project to work on.", "-p")] = None
-    stack: Annotated[CountdownName | None, Ask("Another name for --project.", "-s")] = None
+    project: Annotated[
+        CountdownName | None, Ask("The project to work on.", "-p", title="Project")
+    ] = None
+    stack: Annotated[
+        CountdownName | None, Ask("Another name for --project.", "-s", title="The project's stack")
+    ] = None
 
 
 class Apply(Command, tag="apply"):
@@ -338,10 +386,20 @@ class Apply(Command, tag="apply"):
     ] = ()
     give: Annotated[
         tuple[Who, ...],
-        Ask("A teammate who gets the scrounged item, or one of a plan's questions.", shape="WHO"),
+        Ask(
+            "A teammate who gets the scrounged item, or one of a plan's questions.",
+            shape="WHO",
+            title="Give it to",
+        ),
     ] = ()
     stack: Annotated[
-        CountdownName | None, Ask("After plan: the stack to take 1 chip off.", "-s", "STACK")
+        CountdownName | None,
+        Ask(
+            "After plan: the stack to take 1 chip off.",
+            "-s",
+            "STACK",
+            title="The stack to take a chip off",
+        ),
     ] = None
 
     def resolve(self, table: Table, matcher: Matcher) -> Self:
@@ -370,3 +428,11 @@ class AskQuestion(Command, tag="ask"):
     who: Who
     question: Annotated[Text, Ask("The question.")]
     answer: Annotated[Text, Ask("The answer, from the dealer or the player.", shape="TEXT")] = ""
+
+
+class AnswerQuestion(Command, tag="answer"):
+    """Answer a character's oldest open question. With no words, it was answered aloud."""
+
+    usage = downtime.DOWNTIME("answer NAME [ANSWER...]", 'answer pim "the left one"')
+    who: Who
+    answer: Annotated[Text, Ask("The answer.")] = ""

@@ -3,108 +3,115 @@
 from collections.abc import Iterator
 from functools import partial
 
-from ledger.games.jackrealms import commands
-from ledger.games.jackrealms.rules.activities import rest_can_ready
-from ledger.games.jackrealms.rules.injuries import improvable_limbs
-from ledger.games.jackrealms.rules.payouts import option_for
-from ledger.games.jackrealms.state import STARTING_EFFORT, Character, Payout, Table
-from ledger.kit import Offer, Suggest, countdowns, downtime, equipment, panels, presence
+from ledger.games.jackrealms import commands, downtime_offers
+from ledger.games.jackrealms.events.hands import describe_open_hand
+from ledger.games.jackrealms.forms import HAND_LABELS, REAL_CARDS, limb_labels
+from ledger.games.jackrealms.state import LOST, STARTING_EFFORT, Character, Hand, Table
+from ledger.kit import Offer, Suggest, countdowns, equipment, panels, presence
+
+SHEET_LABELS = {
+    "name": "Name",
+    "player": "Played by",
+    "items": "The items that they start with, with commas between them",
+}
 
 
 def offers(table: Table, who: str) -> Iterator[Offer]:
     """Yield the buttons on one character's page."""
     character = table.characters[who]
-    offer = panels.offering(who)
     if not character.present:
         yield from panels.due(presence.offers(character))
         return
     if character.hand:
-        yield offer("Your hand", "Hit", commands.Hit).at("due")
-        yield offer("Your hand", "Stand", commands.Stand).at("due")
-        return
-
-    if character.payout:
-        yield from panels.due(_payout_offers(table, character, character.payout))
-    if character.questions:
-        yield from panels.due(_question_offers(table, character))
-    if table.downtime and table.downtime.left(who):
-        yield from panels.due(_activity_offers(table, character))
-
-    if character.effort:
-        obstacles = [stack for stack in countdowns.running(table) if not table.is_project(stack)]
-        deal = offer("Action", "Deal a hand", commands.Action, bet=..., stack=obstacles, action=...)
-        yield deal.at("roll")
+        yield from panels.due(_hit_or_stand(who, character.hand))
     else:
-        yield offer("Action", "Buy in", commands.BuyIn, limbs=...).at("roll")
+        yield from panels.due(downtime_offers.open_to(table, character))
+        yield from _bets(table, character)
+    offer = panels.offering(who)
     yield from panels.stepping(
         "Effort",
         offer("Tracks", "Gain effort", commands.Gain, resource="effort"),
         offer("Tracks", "Spend effort", commands.Spend, resource="effort"),
     )
-    yield offer("Tracks", "Take an injury", commands.Injure, limb=...)
+    yield _injure(table, character, "Take an injury").at("roll")
+    yield from _items(character)
+    yield from (offer.at("list", tab="Playbook") for offer in _playbook(character))
+
+
+def _hit_or_stand(who: str, hand: Hand) -> Iterator[Offer]:
+    offer = partial(panels.offering(who), f"{who} has {describe_open_hand(hand)}")
+    yield offer("Hit", commands.Hit)
+    yield offer("Stand", commands.Stand)
+
+
+def _bets(table: Table, character: Character) -> Iterator[Offer]:
+    offer = panels.offering(character.name)
+    if not character.effort:
+        buy_in = offer("Buy in", "Buy in", commands.BuyIn, limbs=_limbs_left(table, character))
+        yield buy_in.at("roll", detail="6 effort", shown=limb_labels(table, character))
+        return
+    obstacles = [stack for stack in countdowns.running(table) if not table.is_project(stack)]
+    bets: dict[str, object] = {
+        f"Bet {bet}": bet for bet in range(1, min(character.effort, STARTING_EFFORT) + 1)
+    }
+    if character.effort > STARTING_EFFORT:
+        bets["Bet more"] = ...
+    for label, bet in bets.items():
+        deal = offer("Deal a hand", label, commands.Action, bet=bet, stack=obstacles, action=...)
+        yield deal.at(
+            "roll", shown={"": "None"}, labels=HAND_LABELS, required=("bet",), more=REAL_CARDS
+        )
+
+
+def _injure(table: Table, character: Character, label: str) -> Offer:
+    limbs = _limbs_left(table, character)
+    injure = Suggest(commands.Injure, who=character.name, limb=limbs, steps=...)
+    labels = {"steps": "Steps, if more than 1"}
+    return Offer("Injury", label, injure, shown=limb_labels(table, character), labels=labels)
+
+
+def _limbs_left(table: Table, character: Character) -> list[str]:
+    limbs = zip(table.limbs, character.injuries, strict=True)
+    return [limb for limb, condition in limbs if condition != LOST]
+
+
+def _items(character: Character) -> Iterator[Offer]:
+    offer = panels.offering(character.name)
     for item, state in character.equipment.items():
         if state == equipment.READY:
-            yield offer("Items", f"Spend {item}", commands.SpendItem, item=item)
+            detail = "gone for good" if item in character.scrounged else ""
+            spend = offer("Items", f"Spend {item}", commands.SpendItem, item=item)
+            yield spend.at("roll", detail=detail)
 
 
-def _payout_offers(table: Table, winner: Character, payout: Payout) -> Iterator[Offer]:
-    """Yield a button for each thing that the next point of a payout could buy."""
-    offer = partial(panels.offering(winner.name), "Your payout", command=commands.Apply)
-    team = [table.characters[name] for name in table.team]
-    match option_for(payout):
-        case "stack":
-            for stack in countdowns.running(table):
-                yield offer(f"Take a chip off {stack}", stack=stack)
-        case "limbs":
-            heals_lost_limbs = bool(table.settings["heal-lost"])
-            for patient in team:
-                for limb in improvable_limbs(table, patient, even_if_lost=heals_lost_limbs):
-                    yield offer(f"Heal {patient.name}'s {limb}", limbs=((patient.name, limb),))
-        case "items":
-            # The winner has to ready their own items first.
-            for owner in [winner] if winner.spent_items else team:
-                for item in owner.spent_items:
-                    yield offer(f"Ready {owner.name}'s {item}", items=((owner.name, item),))
-        case "give":
-            for teammate in team:
-                if winner.joined not in teammate.finds:
-                    yield offer(f"Give {payout.find} to {teammate.name}", give=(teammate.name,))
-
-
-def _question_offers(table: Table, character: Character) -> Iterator[Offer]:
-    offer = partial(panels.offering(character.name), "Your questions")
-    yield offer("Ask the dealer", commands.AskQuestion, question=..., answer=...)
-    if character.found_item:
-        return  # `apply --give` would hand over the item, and not a question
-    for teammate in table.team:
-        if teammate != character.name:
-            yield offer(f"Pass one to {teammate}", commands.Apply, give=(teammate,))
-
-
-def _activity_offers(table: Table, character: Character) -> Iterator[Offer]:
-    offer = partial(panels.offering(character.name), "Downtime activity", command=commands.Activity)
-    if character.effort < STARTING_EFFORT:
-        yield offer("Rest for up to 3 effort", kind="rest", chips=True)
-    yield offer("Rest for 1 effort", kind="rest", point=True)
-    limbs = improvable_limbs(table, character, even_if_lost=False)
-    if limbs:
-        yield offer("Rest to mend one limb", kind="rest", limb=limbs)
-    items = [item for item in character.spent_items if rest_can_ready(table, character, item)]
-    if items:
-        yield offer("Rest to mend one item", kind="rest", item=items)
-    yield offer("Heal", kind="heal", bet=..., action=...)
-    yield offer("Scrounge", kind="scrounge", bet=..., find=..., action=...)
-    yield offer("Plan", kind="plan", bet=..., action=...)
-    projects = [stack for stack in countdowns.running(table) if table.is_project(stack)]
-    if projects:
-        yield offer("Project", kind="project", bet=..., project=projects, action=...)
+def _playbook(character: Character) -> Iterator[Offer]:
+    offer = panels.offering(character.name)
+    # Effort can rise above its six boxes, where there is no empty one to tap.
+    yield offer("Effort", "Gain effort", commands.Gain, resource="effort", amount=...)
+    if character.effort:
+        yield offer("Effort", "Spend effort", commands.Spend, resource="effort", amount=...)
+    yield offer("The playbook", "Add an item", commands.AddItem, item=...)
+    names = {"name": character.name, "player": character.player or None}
+    change = offer("The playbook", "Change name or player", commands.Set)
+    yield change.at("list", current=names, labels=SHEET_LABELS)
 
 
 def gm_offers(table: Table) -> Iterator[Offer]:
     """Yield the buttons that only the dealer's page has."""
-    yield Offer("The team", "Add a character", Suggest(commands.Add, name=..., items=...), "roll")
-    yield Offer("The scene", "Start downtime", Suggest(downtime.StartDowntime), "roll")
-    if table.downtime:
-        yield Offer("Downtime", "End downtime", Suggest(commands.EndDowntime), "due")
+    add = Suggest(commands.Add, name=..., items=...)
+    yield Offer("The team", "Add a character", add, "roll", labels=SHEET_LABELS, more=("player",))
+    yield from downtime_offers.for_dealer(table)
+    yield _new_stack("Set out an obstacle", "stack", "Its chips").at("roll")
+    project = _new_stack("Start a project", "project", "Its chips: 6 if simple, and up to 12")
+    yield project.at("roll" if table.downtime else "list")
     for who in table.team:
-        yield Offer("Harm", "Injure", Suggest(commands.Injure, who=who, limb=...), "card", who)
+        character = table.characters[who]
+        yield _injure(table, character, "Injure").at("card", card=who)
+        if character.hand:
+            stand = Suggest(commands.Stand, who=who, payout=...)
+            yield Offer("The hand", "Stand, for another payout", stand, card=who)
+
+
+def _new_stack(label: str, kind: str, chips_label: str) -> Offer:
+    stack = Suggest(commands.AddStack, name=..., start=..., kind=kind)
+    return Offer("The scene", label, stack, labels={"start": chips_label}, more=("secret",))

@@ -70,6 +70,7 @@ class Character(equipment.Equipped):
     hand: Hand | None = None  # the hand that they are playing
     payout: Payout | None = None
     questions: int = 0  # the questions that they may ask, from their plan or a teammate's
+    unanswered: tuple[str, ...] = ()  # the questions that they have asked, oldest first
     # The finders whose scrounged item this character has received in this round of downtime. A
     # finder is identified by `joined` (the number of the entry that added them), which survives a
     # rename.
@@ -99,7 +100,7 @@ class Character(equipment.Equipped):
 
 
 class Table(downtime.DowntimeTable):
-    version = 2
+    version = 3
 
     characters: dict[str, Character] = {}
     wins: int = 0  # the hands won minus the hands lost, in this round's downtime activities

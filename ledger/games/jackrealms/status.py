@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from ledger.games.jackrealms import commands
-from ledger.games.jackrealms.events.hands import describe_open_hand
+from ledger.games.jackrealms.downtime_offers import payout_offers
+from ledger.games.jackrealms.events.hands import card_rows, describe_open_hand
 from ledger.games.jackrealms.offers import gm_offers
 from ledger.games.jackrealms.party import CharacterFacts, Party
 from ledger.games.jackrealms.rules.guards import suggest_hit_or_stand
@@ -45,7 +46,8 @@ def _hands_in_play(table: Table) -> Iterator[Underway]:
     for who, character in table.characters.items():
         if character.hand:
             title = f"{who}'s hand, for a bet of {character.hand.bet}"
-            yield Underway(title, (describe_open_hand(character.hand),))
+            lines = (describe_open_hand(character.hand),)
+            yield Underway(title, lines, card_rows(who, character.hand))
 
 
 def _unfinished_hands(table: Table) -> Iterator[Owed]:
@@ -54,10 +56,10 @@ def _unfinished_hands(table: Table) -> Iterator[Owed]:
         if character.hand:
             yield Owed(f"{who} must hit or stand", suggest_hit_or_stand(who))
         if character.present:
-            yield from _unused_winnings(character)
+            yield from _unused_winnings(table, character)
 
 
-def _unused_winnings(character: Character) -> Iterator[Owed]:
+def _unused_winnings(table: Table, character: Character) -> Iterator[Owed]:
     who = character.name
     if character.questions:
         yield Owed(
@@ -66,7 +68,9 @@ def _unused_winnings(character: Character) -> Iterator[Owed]:
         )
     if payout := character.payout:
         prize = "a chip off a stack" if character.has_plan else counted(payout.points, "point")
-        yield Owed(f"{who} has won {prize}", (suggest_applying(who, payout),))
+        # A page would turn the command into a form with nothing to choose.
+        if any(payout_offers(table, character, payout)):
+            yield Owed(f"{who} has won {prize}", (suggest_applying(who, payout),))
 
 
 def _remaining_activities(table: Table) -> Iterator[Owed]:

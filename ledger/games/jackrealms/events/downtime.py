@@ -35,11 +35,11 @@ class PlanCarriedOut(countdown_events.CountdownEvent, tag="plan-works"):
 
 
 class RoundReset(Quiet, tag="round-tallied"):
-    """The round ended. This clears unasked questions, `Character.finds` and `Table.wins`."""
+    """The round ended. This clears open questions, `Character.finds` and `Table.wins`."""
 
     says = ""
 
     def apply(self, table: Table) -> Table:
         for who in table.characters:
-            table = table.with_character(who, questions=0, finds=())
+            table = table.with_character(who, questions=0, unanswered=(), finds=())
         return replace(table, wins=0)

@@ -5,7 +5,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from ledger.games.jackrealms.state import BLACKJACK, Hand, Table, score
-from ledger.kit import Event, RollEvent, Suggest, ledger_commands
+from ledger.kit import CardRow, Colour, Event, RollEvent, Score, Suggest, ledger_commands
 
 ACTIVITY_WORDS = {
     "heal": "to heal",
@@ -13,6 +13,7 @@ ACTIVITY_WORDS = {
     "plan": "to plan",
     "project": "on a project",
 }
+OUTCOME_COLOURS: dict[str, Colour] = {"win": "green", "push": "gold", "loss": "red"}
 SCORING_RULE = (
     "Face cards count 10, and an ace 1 or 11. The higher hand up to 21 wins. The dealer's play, "
     "ties and the payout are house values in the settings."
@@ -51,6 +52,15 @@ class HandDealt(Event, tag="hand-dealt"):
         bet = _describe_bet(self.hand)
         return f"{self.who} {bet}, and is dealt {describe_open_hand(self.hand)}."
 
+    def score(self) -> Score:
+        hand = self.hand
+        working = f"{describe_open_hand(hand)}."
+        rows = card_rows(self.who, hand)
+        return Score(self._deed(), score(hand.cards), "Hit or stand?", "", working, rows)
+
+    def _deed(self) -> str:
+        return f"{self.who} {_describe_bet(self.hand)}"
+
     def explain(self) -> str:
         return f"{_payout_rule(self.hand)} {self.rule}"
 
@@ -65,6 +75,9 @@ class CardTaken(HandDealt, tag="card-taken"):
 
     def tell(self) -> str:
         return f"{self.who} hits: {describe_open_hand(self.hand)}."
+
+    def _deed(self) -> str:
+        return f"{self.who} hits"
 
     def suggests(self) -> tuple[Suggest, ...]:
         return ()
@@ -117,18 +130,39 @@ class HandSettled(RollEvent, tag="hand-settled"):
             opening = f"plays {ACTIVITY_WORDS[hand.purpose]}, and has"
         else:
             opening = "has"
-        cards = _describe_cards(hand.cards)
-        if len(hand.dealer) > 1:  # after a bust, the dealer may never have revealed a hand
-            cards += f" against {_describe_cards(hand.dealer)}"
-        results = {
+        return f"{self.who} {opening} {self._describe_hands()}. {self._describe_outcome()}."
+
+    def score(self) -> Score:
+        hand = self.hand
+        return Score(
+            f"{self.who} {_describe_bet(hand)}",
+            score(hand.cards),
+            self._describe_outcome(),
+            OUTCOME_COLOURS[self.outcome],
+            f"{self._describe_hands()}.",
+            card_rows(self.who, hand),
+        )
+
+    def _describe_hands(self) -> str:
+        cards = _describe_cards(self.hand.cards)
+        if len(self.hand.dealer) > 1:  # after a bust, the dealer may never have revealed a hand
+            cards += f" against {_describe_cards(self.hand.dealer)}"
+        return cards
+
+    def _describe_outcome(self) -> str:
+        return {
             "win": f"A win, which pays {self.payout}",
             "loss": "A loss",
             "push": "A push: the bet comes back",
-        }
-        return f"{self.who} {opening} {cards}. {results[self.outcome]}."
+        }[self.outcome]
 
-    def for_a_recap(self) -> str:
-        return ""
+
+def card_rows(who: str, hand: Hand) -> tuple[CardRow, ...]:
+    """Lay out the player's cards and the dealer's, whose second is face down until the reveal."""
+    player = CardRow(f"{who}: {_describe_total(hand.cards)}", hand.cards)
+    if len(hand.dealer) > 1:
+        return player, CardRow(f"Dealer: {_describe_total(hand.dealer)}", hand.dealer)
+    return (player, CardRow("Dealer", (*hand.dealer, ""))) if hand.dealer else (player,)
 
 
 def describe_open_hand(hand: Hand) -> str:
@@ -137,9 +171,12 @@ def describe_open_hand(hand: Hand) -> str:
 
 
 def _describe_cards(cards: tuple[str, ...]) -> str:
+    return f"{' '.join(cards)} ({_describe_total(cards)})"
+
+
+def _describe_total(cards: tuple[str, ...]) -> str:
     total = score(cards)
-    value = f"bust at {total}" if total > BLACKJACK else str(total)
-    return f"{' '.join(cards)} ({value})"
+    return f"bust at {total}" if total > BLACKJACK else str(total)
 
 
 def _describe_bet(hand: Hand) -> str:

@@ -3,7 +3,7 @@
 from typing import ClassVar
 
 from ledger.games.jackrealms.state import CONDITIONS, LOST, Table
-from ledger.kit import Aside, Event
+from ledger.kit import Aside, Event, Score
 
 
 class LimbEvent(Event):
@@ -29,6 +29,10 @@ class LimbEvent(Event):
 class Injured(LimbEvent, tag="injured"):
     verb = "is injured"
     rule = "A limb goes from fresh to scuffed, broken and lost. Losing a vital one kills."
+
+    def score(self) -> Score:
+        limb = self.limb.replace("-", " ").capitalize()
+        return Score(f"{self.who} is injured", None, f"{limb} {CONDITIONS[self.condition]}", "red")
 
     @property
     def landmark(self) -> str:  # type: ignore[override]

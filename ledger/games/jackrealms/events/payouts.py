@@ -62,6 +62,9 @@ class QuestionAsked(Event, tag="question-asked"):
     answer: str = ""
 
     def apply(self, table: Table) -> Table:
+        if not self.answer:
+            unanswered = (*table.characters[self.who].unanswered, self.question)
+            table = table.with_character(self.who, unanswered=unanswered)
         return table.plus(self.who, "questions", -1)
 
     def tell(self) -> str:
@@ -69,6 +72,20 @@ class QuestionAsked(Event, tag="question-asked"):
         if not self.answer:
             return question
         return f"{question} {sentence('The answer', self.answer)}"
+
+
+class QuestionAnswered(Event, tag="question-answered"):
+    milestone = True
+    who: str  # who asked
+    question: str
+    answer: str = ""  # "" if the dealer answered aloud
+
+    def apply(self, table: Table) -> Table:
+        return table.with_character(self.who, unanswered=table.characters[self.who].unanswered[1:])
+
+    def tell(self) -> str:
+        question = sentence(f"{self.who} asked", self.question)
+        return f"{question} {sentence('The dealer answers', self.answer)}"
 
 
 class QuestionsPassed(Event, tag="questions-passed"):

@@ -22,3 +22,9 @@ class PlayedAgainstStack(countdown_events.WorkBegun, tag="work-begun"):
     """A hand is being played against a stack, which will lose chips if the hand wins."""
 
     says = "It is played against {countdown}."
+
+
+class StackLeft(countdown_events.WorkEnded, tag="work-ended"):
+    """A hand against a stack is over. The hand's own result says all that there is to say."""
+
+    says = ""

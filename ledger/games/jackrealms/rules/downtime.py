@@ -9,6 +9,7 @@ A stack is a countdown of chips for an obstacle or a project.
 from ledger.games.jackrealms import commands
 from ledger.games.jackrealms.events.downtime import PlanCarriedOut, RoundReset
 from ledger.games.jackrealms.events.payouts import PayoutLapsed, PlanChipLapsed
+from ledger.games.jackrealms.events.stacks import StackLeft
 from ledger.games.jackrealms.rules.guards import require_no_hand
 from ledger.games.jackrealms.rules.stacks import require_obstacle
 from ledger.games.jackrealms.state import Table
@@ -75,7 +76,7 @@ def end_downtime(turn: Turn[Table], command: commands.EndDowntime) -> Events:
         elif character.payout:
             yield PayoutLapsed(who, None)
     for stack, _, _ in countdowns.pending_work(table, PLAN_WORKER):
-        yield countdown_events.WorkEnded(stack, PLAN_WORKER)
+        yield StackLeft(stack, PLAN_WORKER)
         yield PlanCarriedOut(stack)
     if command.stack:
         yield from _move_dungeon_stack(turn, command.stack)

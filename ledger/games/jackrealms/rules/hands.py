@@ -18,7 +18,7 @@ from ledger.games.jackrealms.events.effort import EffortGained
 from ledger.games.jackrealms.events.hands import CardTaken, HandDealt, HandSettled
 from ledger.games.jackrealms.events.items import ItemScrounged
 from ledger.games.jackrealms.events.payouts import PayoutHeld
-from ledger.games.jackrealms.events.stacks import PlayedAgainstStack
+from ledger.games.jackrealms.events.stacks import PlayedAgainstStack, StackLeft
 from ledger.games.jackrealms.rules.effort import spend_effort
 from ledger.games.jackrealms.rules.guards import require_no_hand, require_present
 from ledger.games.jackrealms.rules.stacks import require_obstacle
@@ -32,7 +32,6 @@ from ledger.kit import (
     Suggest,
     Turn,
     admits,
-    countdown_events,
     countdowns,
     decides,
     dice_sources,
@@ -156,7 +155,7 @@ def _settle(turn: Turn[Table], who: str, hand: Hand, *, typed: bool = False) -> 
         effort_won = payout if hand.purpose == "action" else 0
         yield EffortGained(who, "effort", hand.bet + effort_won)
     for stack, _, _ in countdowns.pending_work(turn.table, who):
-        yield countdown_events.WorkEnded(stack, who)
+        yield StackLeft(stack, who)
         yield from countdowns.tick(turn, stack, payout)
     if payout and hand.find:
         # The first point of the payout gives the new item to its finder.

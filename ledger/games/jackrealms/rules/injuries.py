@@ -6,9 +6,10 @@ step back. A character who loses a vital limb dies.
 
 from ledger.games.jackrealms import commands
 from ledger.games.jackrealms.events.injuries import Died, Injured, LimbImproved
+from ledger.games.jackrealms.events.stacks import StackLeft
 from ledger.games.jackrealms.rules.guards import require_living, require_present
 from ledger.games.jackrealms.state import CONDITIONS, FRESH, LOST, VITAL_LIMBS, Character, Table
-from ledger.kit import Events, Refusal, Turn, countdown_events, countdowns, decides
+from ledger.kit import Events, Refusal, Turn, countdowns, decides
 
 
 @decides(commands.Injure)
@@ -28,7 +29,7 @@ def injure_limb(table: Table, who: str, limb: str, steps: int) -> Events:
         yield Died(who)
         # A hand that they were playing against a stack will never be settled.
         for stack, _, _ in countdowns.pending_work(table, who):
-            yield countdown_events.WorkEnded(stack, who)
+            yield StackLeft(stack, who)
 
 
 def improve_limb(table: Table, who: str, limb: str, *, even_if_lost: bool) -> LimbImproved:

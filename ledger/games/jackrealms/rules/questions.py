@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from ledger.games.jackrealms.commands import AskQuestion
-from ledger.games.jackrealms.events.payouts import QuestionAsked, QuestionsPassed
+from ledger.games.jackrealms.commands import AnswerQuestion, AskQuestion
+from ledger.games.jackrealms.events.payouts import QuestionAnswered, QuestionAsked, QuestionsPassed
 from ledger.games.jackrealms.rules.guards import require_present
 from ledger.games.jackrealms.state import Table
 from ledger.kit import Events, Refusal, Suggest, Turn, counted, decides
@@ -15,6 +15,17 @@ def ask_question(turn: Turn[Table], command: AskQuestion) -> Events:
         raise Refusal("the question is empty.", Suggest(AskQuestion, who=command.who))
     _require_questions(turn.table, command.who, 1)
     yield QuestionAsked(command.who, command.question, command.answer)
+
+
+@decides(AnswerQuestion)
+def answer_question(turn: Turn[Table], command: AnswerQuestion) -> Events:
+    unanswered = turn.table.characters[command.who].unanswered
+    if not unanswered:
+        raise Refusal(
+            f"{command.who} has no question that waits for an answer.",
+            "A question can be answered until its round of downtime ends.",
+        )
+    yield QuestionAnswered(command.who, unanswered[0], command.answer)
 
 
 def pass_questions(table: Table, who: str, teammates: tuple[str, ...]) -> Events:
