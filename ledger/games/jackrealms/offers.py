@@ -6,7 +6,15 @@ from functools import partial
 from ledger.games.jackrealms import commands, downtime_offers
 from ledger.games.jackrealms.events.hands import describe_open_hand
 from ledger.games.jackrealms.forms import HAND_LABELS, REAL_CARDS, limb_labels
-from ledger.games.jackrealms.state import LOST, STARTING_EFFORT, Character, Hand, Table
+from ledger.games.jackrealms.state import (
+    BLACKJACK,
+    LOST,
+    STARTING_EFFORT,
+    Character,
+    Hand,
+    Table,
+    score,
+)
 from ledger.kit import Offer, Suggest, countdowns, equipment, panels, presence
 
 SHEET_LABELS = {
@@ -40,7 +48,8 @@ def offers(table: Table, who: str) -> Iterator[Offer]:
 
 def _hit_or_stand(who: str, hand: Hand) -> Iterator[Offer]:
     offer = partial(panels.offering(who), f"{who} has {describe_open_hand(hand)}")
-    yield offer("Hit", commands.Hit)
+    is_best = score(hand.cards) == BLACKJACK
+    yield offer("Hit", commands.Hit).at("due", lacking="21 already" if is_best else "")
     yield offer("Stand", commands.Stand)
 
 

@@ -111,3 +111,9 @@ def test_an_injury_has_a_score():
 def test_a_page_names_a_missing_bet_as_its_form_does():
     refusal = given("jackrealms", "add Pim").refused("action pim")
     assert for_a_page(refusal.advice) == 'Fill in "Bet".'
+
+
+@pytest.mark.parametrize(("second_card", "lacking"), [(1, ""), (12, "21 already")])
+def test_hit_is_greyed_at_21(second_card, lacking):
+    story = given("jackrealms", "add Pim").when("action pim --bet 1", rolls=[1, second_card, 1])
+    assert story.offers("Pim")["Hit"].lacking == lacking
