@@ -28,6 +28,8 @@ from ledger.web.connections import raise_open_file_limit
 
 PARTY = ("Mira", "Bram", "Wren")
 EARLIER_ROLLS = 50
+# These pages never connect again, as a browser would if the server turned it away in a crowd.
+PAGES_OPENED_AT_ONCE = 200
 ENTRY = re.compile(rb'data: .*?[{,]"entry":(\d+)')
 # For each campaign's URL, its tokens: the GM's, the watchers', and then one for each character.
 Tables = dict[str, list[str]]
@@ -43,6 +45,7 @@ class Load(NamedTuple):
     never_arrived: int
     connections: int
     peak_mib: int
+    ms_per_write: float  # the server's processor time, with all that it does besides
     busy_percent: float
     idle_percent: float
 
@@ -69,14 +72,16 @@ class Server(NamedTuple):
 
 def set_up(database: str, campaigns: int, rolls: int = EARLIER_ROLLS) -> Tables:
     """Create made-up campaigns, each with enough play to fill its page's story."""
+    lines = [f"add {who} --hp 6" for who in PARTY] + ["session start"]
+    lines += [f"roll {PARTY[index % 3]} --vs 12" for index in range(rolls)]
+    # With room for more Hope and Fear, each measured roll changes a card too.
+    lines += [f"lose {who} hope 6" for who in PARTY] + ["lose fear 12"]
     tables = {}
     with closing(locate(database).site()):
         for _ in range(campaigns):
             url = f"{database}/bench-{uuid.uuid4().hex[:12]}"
             with Campaign.create(url, "Made up") as campaign:
-                lines = [f"add {who} --hp 6" for who in PARTY] + ["session start"]
-                lines += [f"roll {PARTY[index % 3]} --vs 12" for index in range(rolls)]
-                campaign.atomically(lambda: list(map(campaign.run, lines)))  # noqa: B023
+                campaign.atomically(lambda: list(map(campaign.run, lines)))
                 tables[url] = list(links.seats(campaign))
     return tables
 
@@ -131,10 +136,14 @@ def _connections(database: str) -> int:
 async def load(database: str, tables: Tables, server: Server, rate: int, seconds: int) -> Load:
     """Measure how soon writes reach the pages. Half go through the server, and half past it."""
     seen = {token: [] for tokens in tables.values() for token in tokens}
-    pages = [asyncio.create_task(_page(server.port, token, seen[token])) for token in seen]
+    pages = []
+    tokens = list(seen)
     async with asyncio.timeout(120):
-        while not all(seen.values()):
-            await asyncio.sleep(0.1)
+        for first in range(0, len(tokens), PAGES_OPENED_AT_ONCE):
+            batch = tokens[first : first + PAGES_OPENED_AT_ONCE]
+            pages += [asyncio.create_task(_page(server.port, each, seen[each])) for each in batch]
+            while not all(seen[token] for token in batch):
+                await asyncio.sleep(0.01)
     start = time.perf_counter()
     cpu_at_start = server.cpu_seconds()
     await asyncio.sleep(min(seconds, 10))
@@ -183,6 +192,7 @@ async def load(database: str, tables: Tables, server: Server, rate: int, seconds
         # The pool closes no connection for ten minutes, so this is also its peak.
         _connections(database),
         server.peak_mib(),
+        round(1000 * cpu_used / len(written), 1),
         round(100 * cpu_used / elapsed, 1),
         round(100 * idle, 1),
     )
