@@ -182,8 +182,7 @@ class Campaign:
 
     def entry_with_id(self, id: str) -> Entry | None:
         """Return the entry that was made with this retry id, if there is one."""
-        self._transaction.newest()  # This notices other programs' writes.
-        return self._reader.with_id(id)
+        return self._reader.with_id(id, self._transaction.newest())
 
     def state(self, at: int | None = None) -> Any:
         """Return a copy of the game's state now, or as it was after entry `at`."""

@@ -7,6 +7,7 @@ import re
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote, unquote, unquote_plus
@@ -45,6 +46,8 @@ SELECT_FINGERPRINTS = (
 # fetched in one round trip.
 PREFETCH_ROWS = 64
 MAX_CACHED_READS = 4 * PREFETCH_ROWS
+# A server asks about each of its campaigns ten times a second.
+MAX_CACHED_PREFIXES = 10_000
 URL_HINT = (
     "Write it as postgresql://USER@HOST/DATABASE/CAMPAIGN. A password follows USER and a colon, "
     "with @ / ? # in it as %40 %2F %3F %23."
@@ -55,6 +58,7 @@ URL = re.compile(
 )
 
 
+@lru_cache(maxsize=MAX_CACHED_PREFIXES)
 def _stream_prefix(name: str) -> str:
     """Return the text that starts the name of each of a campaign's streams."""
     return f"campaign/{quote(name, safe='')}/"
@@ -192,14 +196,14 @@ class DatabaseStore(Database):
         return rows
 
     def latest(self, *streams: str) -> list[Sequence[Row]]:
-        names = [self._prefix + stream for stream in streams]
         with self._recorder() as recorder:
-            newest = recorder.select_newest(names)
-        rows: list[Sequence[Row]] = [[newest[name]] if name in newest else [] for name in names]
-        for stream, found in zip(streams, rows, strict=True):
-            for version, _ in found:
-                self._cache[_Read(stream, version - 1, version)] = found
-        return rows
+            found = recorder.select_last_two([self._prefix + stream for stream in streams])
+        for stream, rows in zip(streams, found, strict=True):
+            # These are the reads that usually follow, to check and to decode one new entry.
+            for row in rows:
+                self._cache[_Read(stream, row[0] - 1, row[0])] = [row]
+                self._cache[_Read(stream, 0, row[0], newest=True, limit=1)] = [row]
+        return [rows[-1:] for rows in found]
 
     def _select(self, read: _Read) -> Sequence[Row]:
         with self._recorder() as recorder:

@@ -29,9 +29,9 @@ SELECT_RANGE = (
     " WHERE originator_id = %s AND originator_version > %s AND originator_version <= %s"
     " ORDER BY originator_version"
 )
-SELECT_NEWEST = (
+SELECT_LAST_TWO = (
     f"(SELECT originator_id, originator_version, state FROM public.{TABLE}"
-    " WHERE originator_id = %s ORDER BY originator_version DESC LIMIT 1)"
+    " WHERE originator_id = %s ORDER BY originator_version DESC LIMIT 2)"
 )
 MAX_CONNECTIONS = 10
 # The key of the advisory lock that is held while the table is created: "ledger" in ASCII.
@@ -91,10 +91,12 @@ class Recorder(PostgresAggregateRecorder):
         rows = self._select(statement, (stream, after, last, limit))
         return [(row["originator_version"], row["state"]) for row in rows]
 
-    def select_newest(self, streams: Sequence[str]) -> dict[str, Row]:
-        """Return the newest row of each stream that has one, in one round trip."""
-        rows = self._select(" UNION ALL ".join(SELECT_NEWEST for _ in streams), streams)
-        return {row["originator_id"]: (row["originator_version"], row["state"]) for row in rows}
+    def select_last_two(self, streams: Sequence[str]) -> list[list[Row]]:
+        """Return the last two rows of each stream, oldest first, in one round trip."""
+        found: dict[str, list[Row]] = {stream: [] for stream in streams}
+        for row in self._select(" UNION ALL ".join(SELECT_LAST_TWO for _ in streams), streams):
+            found[row["originator_id"]].append((row["originator_version"], row["state"]))
+        return [sorted(found[stream]) for stream in streams]
 
     @retry((InterfaceError, OperationalError), max_attempts=10, wait=0.2)
     def _select(self, statement: str, parameters: Sequence[object]) -> Sequence[DictRow]:

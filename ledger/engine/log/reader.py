@@ -100,9 +100,9 @@ class LogReader:
             upto = newest_number(self.streams)
         return [self.journal.entry(number) for number, _ in index.read(self.streams, stream, upto)]
 
-    def with_id(self, retry_id: str) -> Entry | None:
+    def with_id(self, retry_id: str, upto: int | None = None) -> Entry | None:
         """Return the entry that has this retry id, if there is one."""
-        entries = self.indexed_entries(index.by_id(retry_id))
+        entries = self.indexed_entries(index.by_id(retry_id), upto)
         return next((entry for entry in entries if entry.id == retry_id), None)
 
     def status_of(self, number: int, at: Entry) -> EntryStatus:
