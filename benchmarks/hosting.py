@@ -22,7 +22,7 @@ from typing import NamedTuple
 import httpx
 import psycopg
 
-from ledger.campaign import Campaign, locate
+from ledger.campaign import Campaign, is_url, locate
 from ledger.web import links
 from ledger.web.connections import raise_open_file_limit
 
@@ -65,13 +65,14 @@ class Server(NamedTuple):
         fields = Path(f"/proc/{self.process.pid}/stat").read_text().rpartition(")")[2].split()
         return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
-    def peak_mib(self) -> int:
+    def memory_mib(self, measure: str) -> float:
+        """Return the resident memory: "VmRSS" is its size now, and "VmHWM" is its peak."""
         status = Path(f"/proc/{self.process.pid}/status").read_text()
-        return int(status.partition("VmHWM:")[2].split()[0]) // 1024
+        return int(status.partition(f"{measure}:")[2].split()[0]) / 1024
 
 
 def set_up(database: str, campaigns: int, rolls: int = EARLIER_ROLLS) -> Tables:
-    """Create made-up campaigns, each with enough play to fill its page's story."""
+    """Create made-up campaigns in a database or a folder, with enough play to fill the story."""
     lines = [f"add {who} --hp 6" for who in PARTY] + ["session start"]
     lines += [f"roll {PARTY[index % 3]} --vs 12" for index in range(rolls)]
     # With room for more Hope and Fear, each measured roll changes a card too.
@@ -79,7 +80,7 @@ def set_up(database: str, campaigns: int, rolls: int = EARLIER_ROLLS) -> Tables:
     tables = {}
     with closing(locate(database).site()):
         for _ in range(campaigns):
-            url = f"{database}/bench-{uuid.uuid4().hex[:12]}"
+            url = f"{database}/bench-{uuid.uuid4().hex[:12]}.ledger"
             with Campaign.create(url, "Made up") as campaign:
                 campaign.atomically(lambda: list(map(campaign.run, lines)))
                 tables[url] = list(links.seats(campaign))
@@ -89,7 +90,11 @@ def set_up(database: str, campaigns: int, rolls: int = EARLIER_ROLLS) -> Tables:
 @contextmanager
 def served(database: str) -> Iterator[Server]:
     command = [sys.executable, "-m", "ledger", "serve", "--all", "--port", "0"]
-    settings = os.environ | {"LEDGER_CAMPAIGN": database, "PGAPPNAME": "measured"}
+    settings = os.environ | {"PGAPPNAME": "measured"}
+    if is_url(database):
+        settings["LEDGER_CAMPAIGN"] = database  # Other users could read a password in an argument.
+    else:
+        command.append(database)
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=settings) as process:
         try:
             assert process.stdout
@@ -100,7 +105,7 @@ def served(database: str) -> Iterator[Server]:
             process.kill()
 
 
-async def _page(port: int, token: str, seen: list[tuple[int, float]]) -> None:
+async def follow(port: int, token: str, seen: list[tuple[int, float]]) -> None:
     """Follow one page's stream, and record each entry that arrives with its time."""
     # A bare socket is cheap, which matters since the pages share a machine with the server.
     reader, writer = await asyncio.open_connection("127.0.0.1", port, limit=2**22)
@@ -111,14 +116,20 @@ async def _page(port: int, token: str, seen: list[tuple[int, float]]) -> None:
                 seen.append((int(message[1]), time.perf_counter()))
 
 
-async def _roll(client: httpx.AsyncClient, server: Server, token: str, retry_id: str) -> int:
+async def send(
+    client: httpx.AsyncClient,
+    server: Server,
+    token: str,
+    retry_id: str,
+    line: str = "roll mira --vs 12",
+) -> int:
     origin = f"http://127.0.0.1:{server.port}"
-    body = {"id": retry_id, "line": "roll mira --vs 12"}
+    body = {"id": retry_id, "line": line}
     response = await client.post(f"{origin}/t/{token}/act", json=body, headers={"Origin": origin})
     return int(response.raise_for_status().json()["entry"])
 
 
-def _client() -> httpx.AsyncClient:
+def new_client() -> httpx.AsyncClient:
     return httpx.AsyncClient(
         trust_env=False, timeout=60, limits=httpx.Limits(max_keepalive_connections=0)
     )
@@ -141,7 +152,7 @@ async def load(database: str, tables: Tables, server: Server, rate: int, seconds
     async with asyncio.timeout(120):
         for first in range(0, len(tokens), PAGES_OPENED_AT_ONCE):
             batch = tokens[first : first + PAGES_OPENED_AT_ONCE]
-            pages += [asyncio.create_task(_page(server.port, each, seen[each])) for each in batch]
+            pages += [asyncio.create_task(follow(server.port, each, seen[each])) for each in batch]
             while not all(seen[token] for token in batch):
                 await asyncio.sleep(0.01)
     start = time.perf_counter()
@@ -161,11 +172,11 @@ async def load(database: str, tables: Tables, server: Server, rate: int, seconds
         if index % 2:
             number = await asyncio.to_thread(from_outside, url)
         else:
-            number = await _roll(client, server, tables[url][0], uuid.uuid4().hex)
+            number = await send(client, server, tables[url][0], uuid.uuid4().hex)
         written.append((url, number, sent))
 
     with closing(locate(database).site()):
-        async with _client() as client:
+        async with new_client() as client:
             start = time.perf_counter()
             cpu_at_start = server.cpu_seconds()
             urls = rng.choices(list(tables), k=rate * seconds)
@@ -191,7 +202,7 @@ async def load(database: str, tables: Tables, server: Server, rate: int, seconds
         arrivals.count(None),
         # The pool closes no connection for ten minutes, so this is also its peak.
         _connections(database),
-        server.peak_mib(),
+        round(server.memory_mib("VmHWM")),
         round(1000 * cpu_used / len(written), 1),
         round(100 * cpu_used / elapsed, 1),
         round(100 * idle, 1),
@@ -213,13 +224,13 @@ async def failover(tables: Tables, doomed: Server, other: Server, writes: int) -
             if index == writes // 2:
                 doomed.process.kill()
             try:
-                number = await _roll(client, first, tables[url][0], retry_id)
+                number = await send(client, first, tables[url][0], retry_id)
             except httpx.TransportError:
                 retried.append(index)
-                number = await _roll(client, other, tables[url][0], retry_id)
+                number = await send(client, other, tables[url][0], retry_id)
             acknowledged[url, number] = f"gm:{retry_id}"
 
-    async with _client() as client:
+    async with new_client() as client:
         await asyncio.gather(*(writer(server) for _ in range(4) for server in (doomed, other)))
     stored = {}
     for url in urls:

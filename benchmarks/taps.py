@@ -10,8 +10,11 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import threading
+from contextlib import suppress
 from pathlib import Path
 
+import httpx
 from playwright.sync_api import sync_playwright
 
 from ledger.campaign import Campaign
@@ -40,6 +43,14 @@ def _set_up(path: Path) -> int:
         return campaign.entry().n
 
 
+def _keep_open(link: str) -> None:
+    """Follow a seat's stream until the server stops, so that it has to draw that seat too."""
+    stream = httpx.stream("GET", link + "stream", trust_env=False, timeout=None)
+    with suppress(httpx.TransportError), stream as response:
+        for _ in response.iter_raw():
+            pass
+
+
 def _measure(gm_link: str, player_link: str, newest: int) -> list[float]:
     program = os.environ.get("LEDGER_TEST_BROWSER") or shutil.which("chromium")
     with sync_playwright() as playwright:
@@ -51,7 +62,9 @@ def _measure(gm_link: str, player_link: str, newest: int) -> list[float]:
             page.evaluate(f"() => {{ {script} }}")
         delays = []
         for count in range(1, TAPS + 1):
-            phone.get_by_label("Mark Stress" if count % 2 else "Clear Stress").click()
+            # A tap moves the track to the box that it lands on, so always tap the first box.
+            track = phone.get_by_label("Mark Stress" if count % 2 else "Clear Stress")
+            track.locator("i").first.click()
             gm.wait_for_selector(f"body[data-entry='{newest + count}']")
             phone.wait_for_timeout(750)  # A quicker tap would be taken for a double tap.
             delays.append(gm.evaluate(f"drawn[{newest + count}]") - phone.evaluate("tapped"))
@@ -66,7 +79,10 @@ def main() -> None:
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
             try:
                 assert server.stdout
-                links = re.findall(r"http\S+", "".join(server.stdout.readline() for _ in range(3)))
+                printed = "".join(server.stdout.readline() for _ in range(2 + len(PARTY)))
+                links = re.findall(r"http\S+", printed)
+                for link in (links[1], *links[3:]):
+                    threading.Thread(target=_keep_open, args=(link,), daemon=True).start()
                 delays = _measure(links[0], links[2], newest)
             finally:
                 server.terminate()
