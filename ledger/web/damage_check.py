@@ -6,7 +6,7 @@ edited. This checks each entry against its hash, and against the entry before it
 
 from ledger.campaign import Campaign, Replaced
 
-ENTRIES_IN_A_STEP = 1000
+ENTRIES_IN_A_STEP = 250
 
 
 class DamageCheck:

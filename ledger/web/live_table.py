@@ -14,6 +14,7 @@ from msgspec.structs import replace
 
 from ledger.campaign import Campaign, History
 from ledger.core.commands import Redo, Undo
+from ledger.core.entry import Entry
 from ledger.core.envelope import digest
 from ledger.core.refusals import Damaged, Refusal
 from ledger.mechanics.panel import Card, Offer
@@ -131,12 +132,15 @@ class _ViewDrawer:
     def __init__(self) -> None:
         self.story = Story()
         self._pieces = DrawnPieces()
+        self._drawn_at: Entry | None = None
 
     def draw(self, view: Campaign, seats: Collection[Seat]) -> dict[str, Update]:
         history = view.history()
         history.hold_table()
         self.story.catch_up(history)
-        self._pieces.start_drawing()
+        if history.newest != self._drawn_at:
+            self._drawn_at = history.newest
+            self._pieces.start_drawing()
         table = _without_workings(status(view, with_facts=False))
         shared = self._story_sections(history, table)
         state = history.table()

@@ -281,14 +281,18 @@ class LiveTable:
 
     def _draw_if_changed(self, campaign: Campaign, newcomer: str) -> _Drawing | None:
         watched = self._watched_keys()
-        undrawn = {seat.key for seat in self.now.seats.values()} - self.now.updates.keys()
         if _needs_new_seal(campaign, newcomer):
             campaign.do(Reseal())
-        elif watched.isdisjoint(undrawn) and not self._drawing.is_outdated(campaign):
+        seats, still_right = self.now.seats, self.now.updates
+        is_outdated = self._drawing.is_outdated(campaign)
+        if is_outdated:
+            seats, still_right = links.seats(campaign), {}
+        undrawn = watched - still_right.keys()
+        wanted = [seat for seat in seats.values() if seat.key in undrawn]
+        if not (is_outdated or wanted):
             return None
-        seats = links.seats(campaign)
-        wanted = [seat for seat in seats.values() if seat.key in watched]
-        now = self._table_drawer.draw(campaign, seats, wanted)
+        drawn = self._table_drawer.draw(campaign, seats, wanted)
+        now = drawn._replace(updates=still_right | drawn.updates)
         # Reading the seats may have stored new links, so read those afterwards.
         return _Drawing(now, campaign.receipt(), campaign.kept(links.STORAGE_KEY))
 

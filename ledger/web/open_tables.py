@@ -35,7 +35,7 @@ MIN_SURVEY_INTERVAL_SECONDS = 0.25
 SURVEY_TIMEOUT_SECONDS = 5
 # However many tables are open, looking for altered entries takes at most this share of a core.
 CHECK_SHARE = 0.02
-CHECK_INTERVAL_SECONDS = 0.5
+CHECK_INTERVAL_SECONDS = 0.2
 # A check that fails counts as having taken this long.
 FAILED_CHECK_SECONDS = 0.01
 MAX_PAGES_PER_LINK = 200

@@ -1,6 +1,7 @@
 """Opens the listening socket, and serves the tables on it."""
 
 import asyncio
+import gc
 import ipaddress
 import secrets
 import socket
@@ -101,6 +102,9 @@ def run(
     connections.raise_open_file_limit()
     # By default, each query and each send could wait 5 ms for another thread to release the GIL.
     sys.setswitchinterval(0.001)
+    # A full collection stops a server of many tables for a second, and by default the pieces that
+    # each write replaces would soon bring one on.
+    gc.set_threshold(10_000, 5, 2)
     server = _Server(listener, proxy_names, public_url, open_tables, first_page)
     with suppress(KeyboardInterrupt):
         # uvicorn is given no socket, since `connections.accept_forever` accepts in its place.

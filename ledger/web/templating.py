@@ -83,7 +83,12 @@ def render(template: str, /, **context: Any) -> str:
 
 
 def render_macro(template: str, macro: str, *arguments: Any) -> Markup:
-    return Markup(getattr(environment.get_template(template).module, macro)(*arguments))
+    return Markup(getattr(_macros_in(template), macro)(*arguments))
+
+
+@cache
+def _macros_in(template: str) -> object:
+    return environment.get_template(template).module
 
 
 @cache
