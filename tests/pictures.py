@@ -38,7 +38,7 @@ def a_fight(browser):
     served = Served(table)
     mira = visit(browser, served.links["Mira"], PHONE)
     button(mira, "Ferry Sabre").click()
-    mira.get_by_label("Toll Troll").check()
+    mira.get_by_role("checkbox", name="Toll Troll").check()
     real_dice(mira, 11, 5)
     submit(mira)
     save(mira, "phone")
