@@ -23,6 +23,7 @@ Readings = dict[Key, tuple[str, Reading]]
 COUNTDOWNS = "Countdowns"
 NAME = "Name"
 PRESENT = "at the table"
+UNDER_WAY = "Under way:"
 
 
 class DiffOnlyReading(Reading):
@@ -140,7 +141,7 @@ def _table_readings(table: Table, panel: Panel) -> Iterator[Reading]:
         yield DiffOnlyReading(f"{name}, times fired:", str(clock.fired or ""), group=COUNTDOWNS)
         yield DiffOnlyReading(f"{name}, hold:", "paused" if clock.paused else "", group=COUNTDOWNS)
     yield Reading("Session", "" if table.session is None else str(table.session))
-    yield DiffOnlyReading("Under way:", "; ".join(map(_on_one_line, panel.in_progress)))
+    yield DiffOnlyReading(UNDER_WAY, "; ".join(map(_on_one_line, panel.in_progress)))
     for name, value in table.settings.items():
         yield Reading(name, spelled(value), group="Settings")
 

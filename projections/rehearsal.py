@@ -17,7 +17,7 @@ from ledger.core.vocabulary import Command, Value, Voice
 from ledger.dice.sources import Dice, PlaceholderDice, Recorded, Typed
 from ledger.mechanics.table import Table
 from ledger.mechanics.turn import Reroll
-from projections.changes import Change, changes
+from projections.changes import UNDER_WAY, Change, changes
 from projections.narration import events_to_tell, merged_sentences
 
 # Runs one command's rule on the given dice, and returns its step and the state after it.
@@ -69,7 +69,9 @@ def rehearse(
         # The result came from placeholders for the GM's secret numbers.
         return Rehearsal()
     told = [event for event in events_to_tell(step) if event.voice() != Voice.QUIET]
-    return Rehearsal((), tuple(merged_sentences(told)), tuple(changes(view.game, before, after)))
+    # The sentences already say what is under way, in fewer words.
+    changed = (change for change in changes(view.game, before, after) if change.label != UNDER_WAY)
+    return Rehearsal((), tuple(merged_sentences(told)), tuple(changed))
 
 
 def _paid_beforehand(step: Step) -> tuple[str, ...]:

@@ -83,7 +83,10 @@ def inputs(
         # A button that lists targets to pick from needs at least one of them.
         lists_targets = bool(draft.ask.get(name)) and verb.takes_several(name)
         kind = _input_kind(verb, field, len(options), is_closed=is_closed)
-        kind = "choices" if lists_targets else kind
+        if lists_targets:
+            kind = "choices"
+        elif listed and field.kind == "number":
+            kind = "choice"
         # A list in an offer is there to be picked from, unless the offer has words for no choice.
         is_listed = draft.more is not None and bool(draft.ask.get(name))
         must_pick = is_listed and kind == "choice" and "" not in draft.shown

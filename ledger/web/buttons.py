@@ -65,7 +65,7 @@ def tap(offer: Offer) -> Tap:
     """Return the data that an offer's button holds."""
     title = offer.label
     # On a sheet, a trait's name is enough of a label. Its form has to say that it is a roll.
-    if offer.place == "roll" and offer.card and not offer.label.startswith(offer.group):
+    if offer.place == "roll" and offer.card and offer.group.lower() not in offer.label.lower():
         title = f"{offer.group}: {offer.label}"
     verb = verb_of(offer.suggest.command)
     takes_an_amount = "amount" in verb.fields and verb.fields["amount"].kind == "number"

@@ -80,9 +80,15 @@ function requireChoices(form) {
   }
 }
 
+// Return whether a form shows current values, and nothing in it has been changed yet.
+function isUntouchedEdit(form) {
+  const isAsItOpened = (input) => input.value === input.defaultValue && input.checked === input.defaultChecked;
+  return Boolean(form.querySelector("[data-current]")) && [...form.querySelectorAll("input")].every(isAsItOpened);
+}
+
 // Show what a form would do. Its button does not wait for this, so a failure is left unsaid.
 export async function rehearse(form) {
-  if (form.matches(":invalid")) {
+  if (form.matches(":invalid") || isUntouchedEdit(form)) {
     form.querySelector(".rehearsal").replaceChildren();
     return;
   }
