@@ -168,7 +168,7 @@ def test_nothing_that_is_kept_for_the_players_holds_a_secret(table, watch):
         screens.draw()
 
     def all_kept_by(view):
-        return repr([vars(part) for part in vars(view).values()])
+        return repr([getattr(part, "__dict__", part) for part in vars(view).values()])
 
     assert SECRET in all_kept_by(screens.drawer._for_gm)
     assert SECRET not in all_kept_by(screens.drawer._for_players)
