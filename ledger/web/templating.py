@@ -12,6 +12,7 @@ from ledger.core.entry import Die
 from ledger.core.hints import for_a_page
 from ledger.core.text import numbered, visible
 from ledger.dice.sources import FATE
+from ledger.mechanics.library import BULLET
 from ledger.mechanics.panel import Card, Reading
 from ledger.reports.changes import amount, caption, in_words
 from ledger.web import svg
@@ -23,6 +24,11 @@ LOOKING_BACK = [(name.lower(), name) for name in ("Recap", "Replay", "Log", "Luc
 def sentence(cause: str) -> str:
     """Return a refusal's cause with a capital letter, so that it can stand alone."""
     return cause[:1].upper() + cause[1:]
+
+
+def in_points(text: str) -> Markup:
+    """Put each point of a library's text on a new line, for an element that keeps line breaks."""
+    return Markup("\n• ").join(visible(text).split(BULLET))
 
 
 def is_gauge(reading: Reading) -> bool:
@@ -75,6 +81,7 @@ environment.globals |= {
     "pairs_in": pairs_in,
     "face_of": face_of,
 }
+environment.filters["in_points"] = in_points
 environment.tests["gauge"] = is_gauge
 
 
