@@ -87,10 +87,11 @@ def events_to_tell(step: Step) -> list[Event]:
     """
     events = list(step.events)
     if step.hidden:
+        details = [event for event in step.hidden.events if isinstance(event, SecretDetail)]
         for secret in step.hidden.events:
             if isinstance(secret, SecretDetail):
                 _add_secret_detail(events, secret, step.events)
-            else:
+            elif not any(detail.leaves_untold(secret) for detail in details):
                 events.append(secret)
     return sorted(events, key=lambda event: event.voice())
 

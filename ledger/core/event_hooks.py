@@ -20,6 +20,10 @@ class SecretDetail(Event):
         """Return an event that tells both, or None if this is not a detail of that public event."""
         return None
 
+    def leaves_untold(self, other: Event) -> bool:
+        """Return whether another secret event of this step is not worth telling beside this one."""
+        return False
+
     def told_alone(self) -> Event:
         """Return the event to tell if this event combines with no public event of its step."""
         return self

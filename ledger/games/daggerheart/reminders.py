@@ -140,9 +140,8 @@ def _hits_still_waiting(table: Table, fallen: str) -> Reminders:
 def _after_foes_added(outcome: Outcome[Table], event: adversaries.FoeNumbersSet) -> Reminders:
     listing = outcome.library.get("adversary", event.numbers.tactics.name)
     if listing and listing.texts:
-        yield _reminder(
-            f"See {whose(event.names[0])} status for the text of {listed(listing.texts)}."
-        )
+        text = f"See {whose(event.names[0])} status for the text of {listed(listing.texts)}."
+        yield Owed(text, (), folded=True)
 
 
 # Gear

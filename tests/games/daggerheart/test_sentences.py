@@ -53,7 +53,7 @@ def story():
         ),
         (
             ["foe add Rat --hp 1 --in Cellar", "encounter start cellar"],
-            "The encounter Cellar starts, with Rat. Rat has 1 HP and 0 Stress.",
+            "Cellar starts, with Rat.",
         ),
     ],
 )

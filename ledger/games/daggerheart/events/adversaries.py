@@ -115,6 +115,9 @@ class FoeNumbersSet(SecretEvent, tag="foes-numbered"):
             subject = f"Each {subject.rstrip('0123456789')}"
         return f"{subject} has {descriptions.stat_block(self.numbers)}."
 
+    def explain(self) -> str:
+        return self.tell()
+
 
 class FoeMarked(SecretEvent, event_hooks.HasPlural, tag="foe-marked"):
     """Marks an adversary's HP or Stress, or clears it if the amount is negative."""
@@ -309,8 +312,12 @@ class EncounterSet(SecretEvent, event_hooks.SecretDetail, tag="encounter-set"):
     def combined_with(self, public: Event) -> Event | None:
         if isinstance(public, FoesAppeared) and not self.staged:
             names = listed(public.names)
-            return event_hooks.Retelling(f"The encounter {self.encounter} starts, with {names}.")
+            return event_hooks.Retelling(f"{self.encounter} starts, with {names}.")
         return None
+
+    def leaves_untold(self, other: Event) -> bool:
+        # Their numbers were told when they were staged.
+        return isinstance(other, FoeNumbersSet)
 
     def tell(self) -> str:
         if self.added:
@@ -322,7 +329,7 @@ class EncounterSet(SecretEvent, event_hooks.SecretDetail, tag="encounter-set"):
         if self.staged:
             return f"{self.encounter} now has {descriptions.roster(self.staged)}."
         if self.started:
-            return f"The encounter {self.encounter} starts."
+            return f"{self.encounter} starts."
         return f"{self.encounter} is dropped."
 
 
