@@ -208,8 +208,9 @@ def _bookkeeping_headline(history: History, entry: Entry, quote: bool) -> str:
             return f"Redid {refer_to(*entry.moved)}."
         case commands.Rewind(number):
             return f"Rewound to just after {refer_to(number)}."
-        case commands.Strike(number) if entry.seat:
-            return f"{author} takes back {refer_to(number)}."
+        case commands.Strike(number, dropped) if entry.seat:
+            rest = f", with {numbered(dropped)}" if dropped else ""
+            return f"{author} takes back {refer_to(number)}{rest}."
         case commands.Ruling(number, dropped):
             verb = "Struck" if isinstance(entry.command, commands.Strike) else "Corrected"
             if dropped:
@@ -266,18 +267,23 @@ def _gist(history: History, entry: Entry, number: int) -> str:
     if isinstance(earlier.command, commands.Merge):
         return f"the merge of {earlier.command.source}"
 
-    # An import is a batch, in which each entry after the first is `joined` to the previous one. An
+    # In a batch, such as an import, each entry after the first is `joined` to the previous one. An
     # undo takes back the whole batch, but a strike or a correct affects only one entry.
     begins_a_batch = (
         number + 1 < entry.n and history.entry(number + 1).joined and not earlier.joined
     )
+    rest = ""
     if begins_a_batch and not isinstance(entry.command, commands.Ruling | commands.OnRecord):
         command = earlier.full_command
-        return f"the import of {command.file}" if isinstance(command, ImportRoll) else "an import"
+        if isinstance(command, ImportRoll):
+            return f"the import of {command.file}"
+        if isinstance(command, commands.Ruling):
+            return "an import"
+        rest = ", and all that came with it"
 
     # A rewind or a redo describes the version of the step that it restores. Any other command
     # describes the version that was in force just before that command.
     brings_back = isinstance(entry.command, commands.Rewind | commands.Redo)
     as_of = history.entry(entry.base if brings_back else entry.n - 1)
     step = history.withdrawn.step(history.status_of(number, as_of).step or earlier)
-    return shortened(tell(history, earlier, step).headline.removesuffix("."), LONGEST_GIST)
+    return shortened(tell(history, earlier, step).headline.removesuffix("."), LONGEST_GIST) + rest

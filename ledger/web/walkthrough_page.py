@@ -75,9 +75,7 @@ def _write(campaign: Campaign, seat: Seat, address: Address, walk: Walk[Any]) ->
     submissions = [Submission(command) for command in walk.commands]
     submissions[0] = submissions[0]._replace(id=_retry_id(address))
     if seat.is_player:
-        own_seat = campaign.for_players(seat.character)
-        for submission in submissions:
-            own_seat.submit(submission)
+        campaign.for_players(seat.character).submit_as_one(submissions)
     elif seat.is_gm:
         campaign.submit_as_one(submissions)
     else:

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import httpx
 import pytest
 
-from ledger.web import walkthrough_page
+from ledger.web import templating, walkthrough_page
 from ledger.web.routes import AREAS
 from tests.support.driver import Driver
 from tests.support.walks import FERN, address_of, agreed, finish, last_button, seat_of, walked
@@ -49,6 +49,24 @@ def test_a_player_writes_with_their_own_rights_and_a_retry_writes_nothing(campai
     assert walkthrough_page.finish(campaign, fern, address) == walkthrough_page.Go("./")
     assert "nothing to choose here" in show(campaign, "Fern", address.href)
     assert campaign.entry() == written
+
+
+@pytest.mark.parametrize("by", ["Fern", "the GM"])
+def test_a_players_level_is_taken_back_as_one(table, campaign, by):
+    before = campaign.history().table().characters["Fern"]
+    finish(campaign, seat_of(campaign, "Fern"), "level-up", LEVEL_TWO, "Fern")
+    if by == "Fern":
+        campaign.run("mark mira hp")
+    (campaign.for_players("Fern") if by == "Fern" else campaign).run("undo")
+    assert campaign.history().table().characters["Fern"] == before
+    assert "Fern reaches level 2" in table.when(f"audit {campaign.entry().n}")
+    table.when("verify")
+
+
+def test_each_point_of_a_text_has_a_line_of_its_own():
+    text = templating.in_points("Pick: • <Fire> • Earth\x1b")
+    assert text == "Pick:\n• &lt;Fire&gt;\n• Earth\\x1b"
+    assert templating.environment.from_string("{{ text }}").render(text=text) == text
 
 
 def test_only_the_gm_goes_through_it_for_someone_else(campaign):

@@ -13,7 +13,6 @@ from ledger.core.commands import (
     Decline,
     Redo,
     Request,
-    Strike,
     Undo,
 )
 from ledger.core.entry import Entry
@@ -85,9 +84,8 @@ def _requested_command(reader: LogReader, head: Entry, seat: int, parsed: Parsed
             "a request cannot ask for `request`, `approve` or `decline`.",
             Suggest(Request, line="reroll fear"),
         )
-    if command == Undo() and (latest := seats.latest_own_step(reader, head, seat)):
-        entry, _ = latest
-        return Strike(entry.n)
+    if command == Undo() and (strike := seats.strike_of_latest(reader, head, seat)):
+        return strike
     if isinstance(command, Undo | Redo):
         raise Refusal(
             "an undo or a redo could mean another step by the time that the GM approves it.",

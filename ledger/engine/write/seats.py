@@ -37,6 +37,7 @@ from ledger.engine.log.play_path import PlayPath
 from ledger.engine.log.reader import LogReader
 from ledger.engine.write import on_record
 from ledger.engine.write.submission import DrawTaken, Submission, require_one_meaning
+from ledger.kit.command_line import line_for
 from ledger.kit.game import Game
 from ledger.mechanics import targets
 from ledger.mechanics.turn import Reroll
@@ -190,12 +191,17 @@ def _was_made_by(entry: Entry, seat: int) -> bool:
     return entry.seat != 0 and seat in (ANY_PLAYER, entry.seat)
 
 
-def latest_own_step(reader: LogReader, head: Entry, seat: int) -> tuple[Entry, Step] | None:
-    """Return the entry and the current version of the latest step in force that a seat made."""
-    for step in islice(PlayPath(reader.journal, head).steps_back(), MAX_STEPS_SEARCHED):
+def strike_of_latest(reader: LogReader, head: Entry, seat: int) -> Strike | None:
+    """Return the strike of a seat's latest step in force, and of the rest of its batch."""
+    steps = islice(PlayPath(reader.journal, head).steps_back(), MAX_STEPS_SEARCHED)
+    for step in steps:
         entry = reader.journal.entry(step.n)
         if _was_made_by(entry, seat) and not isinstance(entry.command, OnRecord | Ruling):
-            return entry, step
+            while entry.joined:
+                entry = reader.journal.entry(entry.n - 1)
+            in_force = PlayPath(reader.journal, head).steps(entry.n, step.n)
+            first, *rest = (each.n for _, each in in_force)
+            return Strike(first, tuple(rest))
     return None
 
 
@@ -204,21 +210,11 @@ def _strike_of_own_step(reader: LogReader, head: Entry, seat: int, asked: Undo |
 
     Every refusal here is the same, since its real reason could be a secret.
     """
-    latest = latest_own_step(reader, head, seat)
-    if latest is None:
-        raise _take_back_refusal(reader, head, asked.entry if isinstance(asked, Strike) else 0)
-    entry, step = latest
-    strike = Strike(entry.n)
-    refusal = _take_back_refusal(
-        reader, head, asked.entry if isinstance(asked, Strike) else entry.n
-    )
-    if asked not in (Undo(), strike):
+    strike = strike_of_latest(reader, head, seat)
+    refusal = _take_back_refusal(reader, head, asked if isinstance(asked, Strike) else strike)
+    if strike is None or asked not in (Undo(), strike):
         raise refusal
-    # A player cannot take back a step with a hidden part, or they could probe an adversary's secret
-    # numbers and leave no trace.
-    is_final = entry.is_roll or entry.part or entry.command.grave
-    was_corrected = step.full_command != entry.full_command
-    if is_final or was_corrected:
+    if any(_is_final(reader, head, number) for number in (strike.entry, *strike.drop)):
         raise refusal
     from ledger.engine.write import corrections
 
@@ -229,9 +225,20 @@ def _strike_of_own_step(reader: LogReader, head: Entry, seat: int, asked: Undo |
     return strike
 
 
-def _take_back_refusal(reader: LogReader, head: Entry, number: int) -> Refusal:
-    if 1 < number <= head.n and not isinstance(reader.journal.entry(number).command, Bookkeeping):
-        advice = Suggest(Request, f"Ask the GM to take back #{number}", line=f"strike {number}")
-    else:
-        advice = Suggest(Dispute, "To ask the GM")
+def _is_final(reader: LogReader, head: Entry, number: int) -> bool:
+    """Return whether only the GM can take back a player's step."""
+    entry = reader.journal.entry(number)
+    was_corrected = (reader.version(number, head) or entry).full_command != entry.full_command
+    # A player cannot take back a step with a hidden part, or they could probe an adversary's secret
+    # numbers and leave no trace.
+    return bool(entry.is_roll or entry.part or entry.command.grave or was_corrected)
+
+
+def _take_back_refusal(reader: LogReader, head: Entry, strike: Strike | None) -> Refusal:
+    advice = Suggest(Dispute, "To ask the GM")
+    if strike and 1 < strike.entry <= head.n:
+        number = strike.entry
+        if not isinstance(reader.journal.entry(number).command, Bookkeeping):
+            line = line_for(Strike(number, strike.drop))
+            advice = Suggest(Request, f"Ask the GM to take back #{number}", line=line)
     return Refusal("that cannot be taken back from a player's seat.", advice)

@@ -8,7 +8,7 @@ A *seat* is the role from which someone acts: the GM or a player (see `seats.py`
 from collections.abc import Iterable, Sequence
 from typing import Protocol
 
-from ledger.core.commands import Approve, Decline, Request
+from ledger.core.commands import Approve, Bookkeeping, Decline, Request
 from ledger.core.entry import Entry
 from ledger.core.refusals import Fault, Refusal
 from ledger.core.vocabulary import Command
@@ -54,10 +54,12 @@ class Submitter:
         self._view = view
         self._reader = transaction.reader if seat == GM_SEAT else transaction.players_reader
 
-    def submit(self, submission: Submission, *, dry_run: bool, overheard: bool) -> Done:
+    def submit(
+        self, submission: Submission, *, dry_run: bool, overheard: bool, joined: bool = False
+    ) -> Done:
         """Write one entry. `overheard` means that players will see a refusal of the GM's command.
 
-        A refusal that players will see names no secret.
+        A refusal that players will see names no secret. `joined` is for a player's batch.
         """
         is_outermost = self._transaction.buffer.pinned is None
         if submission.seat or submission.approves:
@@ -65,7 +67,7 @@ class Submitter:
             submission = submission._replace(seat=0, approves=0)
         try:
             return self._transaction.atomically(
-                lambda: self._submit(submission, dry_run, is_outermost), keep=not dry_run
+                lambda: self._submit(submission, dry_run, is_outermost, joined), keep=not dry_run
             )
         except Refusal as refusal:
             if isinstance(refusal, Fault) or (self._seat == GM_SEAT and not overheard):
@@ -81,18 +83,26 @@ class Submitter:
 
     def submit_as_one(self, submissions: Iterable[Submission]) -> range:
         """Write many entries that one undo takes back, and return their numbers."""
-        require_gm(self._seat)
         transaction = self._transaction
         if transaction.buffer.pinned is None:
             # The transaction may be retried, so `submissions` must be iterable more than once.
             repeatable = list(submissions)
             return transaction.atomically(lambda: self.submit_as_one(repeatable))
         first = transaction.newest() + 1
-        for index, submission in enumerate(submissions):
-            transaction.write(submission, joined=index > 0)
+        for submission in submissions:
+            # A retry writes nothing, and what follows it must not be joined to an earlier entry.
+            joined = transaction.newest() >= first
+            if self._seat == GM_SEAT:
+                transaction.write(submission, joined=joined)
+            elif isinstance(submission.command, Bookkeeping):
+                raise Refusal("a player's batch can hold only play.", "Give that on its own.")
+            else:
+                self.submit(submission, dry_run=False, overheard=False, joined=joined)
         return range(first, transaction.newest() + 1)
 
-    def _submit(self, submission: Submission, dry_run: bool, is_outermost: bool) -> Done:
+    def _submit(
+        self, submission: Submission, dry_run: bool, is_outermost: bool, joined: bool
+    ) -> Done:
         if isinstance(submission.command, (Request, Approve, Decline)):
             from ledger.engine.write import requests
 
@@ -105,7 +115,7 @@ class Submitter:
             submission = self._complete_correction(submission)
         if submission.id and (earlier := entry_already_made(self._reader, submission)):
             return self._repeat(earlier)
-        return self._write(submission, dry_run, is_outermost)
+        return self._write(submission, dry_run, is_outermost, joined)
 
     def _repeat(self, earlier: Entry) -> Done:
         """Return the result of the first try, in answer to a retry."""
@@ -148,7 +158,9 @@ class Submitter:
         head = self._view.history().newest
         return complete_correction(self._reader, head, submission, self._view.library())
 
-    def _write(self, submission: Submission, dry_run: bool, is_outermost: bool) -> Done:
+    def _write(
+        self, submission: Submission, dry_run: bool, is_outermost: bool, joined: bool
+    ) -> Done:
         transaction = self._transaction
         rehearsed = bool(transaction.writer.seals.dry_run_start)
         if self._seat == GM_SEAT:
@@ -157,7 +169,7 @@ class Submitter:
                 entry, before.table, after.table, dry_run, untold=untold, rehearsed=rehearsed
             )
         entry, before, after, untold = transaction.write_from(
-            self._seat, submission, trial=dry_run, alone=is_outermost
+            self._seat, submission, trial=dry_run, alone=is_outermost, joined=joined
         )
         if not untold:
             # Reading the entry back through the players' reader drops its hidden parts.

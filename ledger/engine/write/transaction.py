@@ -153,7 +153,9 @@ class Transaction:
             self._head = written.entry
         return written
 
-    def write_from(self, seat: int, submission: Submission, *, trial: bool, alone: bool) -> Written:
+    def write_from(
+        self, seat: int, submission: Submission, *, trial: bool, alone: bool, joined: bool
+    ) -> Written:
         """Add a player's entry. `alone` means that this is not inside an outer transaction."""
         submission, depends_on_a_secret = seats.admit(self.reader, self._head, seat, submission)
         # A player who could see such a result and then roll it back could probe for the secret.
@@ -172,7 +174,7 @@ class Transaction:
         with seats.refusals_replaced_by(
             Refusal("that is not possible just now.", seats.ASK_THE_GM)
         ):
-            return self.write(submission, trial=trial)
+            return self.write(submission, trial=trial, joined=joined)
 
     def kept(self, name: str) -> bytes | None:
         """Return the newest value that is kept under a name beside the history, if there is one."""

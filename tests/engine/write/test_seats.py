@@ -241,12 +241,36 @@ def test_no_seat_reaches_the_secrets_by_another_door(start):
         lambda: players.backup("copy.ledger"),
         lambda: players.kept("links"),
         lambda: players.keep("links", b""),
-        lambda: players.submit_as_one([Submission(Note("x"))]),
+        lambda: players.submit_as_one([Submission(Note("x", secret=True))]),
         lambda: players.correct(3, Note("x")),
     ):
         with pytest.raises(Refusal, match="only the GM"):
             call()
     assert b"Zzyzx" not in b"".join(players.export(gm=True))
+
+
+def as_one(seat, *lines):
+    return seat.submit_as_one(Submission.of(seat.parse(line.split())) for line in lines)
+
+
+@pytest.mark.parametrize(
+    "line", ["undo", "dispute 2 no", "spend bram hope", "roll mira agi -v rat"]
+)
+def test_a_seats_batch_has_only_its_own_play_and_cannot_probe_a_secret(start, line):
+    campaign = start("daggerheart", "foe add Rat --hp 1 --difficulty 9")
+    newest = campaign.entry()
+    with pytest.raises(Refusal):
+        as_one(campaign.for_players("Mira"), "spend mira hope", line)
+    assert campaign.entry() == newest
+
+
+def test_a_batch_with_a_roll_in_it_is_for_the_gm_to_take_back_whole(start):
+    campaign = start("daggerheart")
+    mira = campaign.for_players("Mira")
+    first, last = as_one(mira, "roll mira agi 9,4", "spend mira hope")
+    with pytest.raises(Refusal, match="cannot be taken back"):
+        mira.run("undo")
+    assert mira.run("request undo").entry.command.line == f"strike {first} --drop {last}"
 
 
 # Aiming at an adversary
