@@ -105,10 +105,12 @@ def _taken_back_by(history: History, number: int, at: Entry) -> int:
 
     Only the log up to entry `at` is considered.
     """
-    # An undo skips these kinds of entry, so they are never taken back.
-    if isinstance(history.entry(number).command, OnRecord | Undo | Redo):
+    command = history.entry(number).command
+    if isinstance(command, OnRecord):
         return 0
     changed_by = history.status_of(number, at).by
-    if changed_by and isinstance(changed_by.command, Travel):
-        return changed_by.n
-    return 0
+    if not (changed_by and isinstance(changed_by.command, Travel)):
+        return 0
+    # A second undo goes on from the first, and does not take it back. The same is true of a redo.
+    goes_on = isinstance(command, Undo | Redo) and type(changed_by.command) is type(command)
+    return 0 if goes_on else changed_by.n

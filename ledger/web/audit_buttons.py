@@ -9,10 +9,12 @@ from ledger.core.commands import (
     Bookkeeping,
     Dispute,
     OnRecord,
+    Redo,
     Reveal,
     Rewind,
     Strike,
     Travel,
+    Undo,
     Uphold,
 )
 from ledger.core.hints import Suggest
@@ -27,17 +29,33 @@ from ledger.web.links import Seat
 from projections.audit import Audit
 from projections.disputes import open_disputes
 
+MOST_RELATED = 5
+
 
 def audit_buttons(view: Campaign, seat: Seat, audit: Audit) -> Iterator[Button]:
     """Yield a button for each thing that this seat can do about the entry."""
     history = view.history()
     number = audit.entry
     if seat.is_player and not isinstance(history.entry(number).command, Dispute):
-        yield _button(f"Dispute #{number}", "", Suggest(Dispute, entry=number, reason=...))
+        for each in _to_dispute(history, number):
+            yield _button(f"Dispute #{each}", "", Suggest(Dispute, entry=each, reason=...))
     if seat.is_gm:
         yield from _rulings(history, audit)
         yield from _reveals(history, audit)
         yield from _rewind(history, number)
+
+
+def related_entries(history: History, number: int) -> tuple[int, ...]:
+    """Return the entries that this one is about, such as the one that it disputes or undoes."""
+    entry = history.entry(number)
+    about = getattr(entry.command, "entry", None)
+    return (about,) if about else entry.moved[:MOST_RELATED]
+
+
+def _to_dispute(history: History, number: int) -> tuple[int, ...]:
+    """Return the entry or, for a redo, what it brought back, since only that can be corrected."""
+    is_redo = isinstance(history.entry(number).command, Redo)
+    return related_entries(history, number) if is_redo else (number,)
 
 
 def _rulings(history: History, audit: Audit) -> Iterator[Button]:
@@ -48,6 +66,9 @@ def _rulings(history: History, audit: Audit) -> Iterator[Button]:
     if objectors:
         detail = f"Sides with the GM, against {objectors}. #{number} stands, and this is final."
         yield _button("Uphold the entry", detail, Suggest(Uphold, entry=number))
+        if isinstance(history.entry(number).command, Undo | Redo):
+            detail = f"{side}#{number} and all later play are taken back."
+            yield _button("Reverse the entry", detail, Suggest(Rewind, to=number - 1))
     step = history.status_of(number).step
     if step and number > 1 and not isinstance(history.entry(number).command, Bookkeeping):
         # Only a command that can be typed has a form to correct it in.

@@ -9,7 +9,7 @@ from ledger.reports.disputes import ruling
 from ledger.reports.entries import occasion_in_words
 from ledger.reports.verdict import verdict_sentence
 from ledger.web import templating
-from ledger.web.audit_buttons import audit_buttons
+from ledger.web.audit_buttons import audit_buttons, related_entries
 from ledger.web.links import Seat
 from ledger.web.render import draw
 from projections.audit import Altered, audit_or_altered
@@ -29,8 +29,7 @@ def audit(view: Campaign, seat: Seat, number: int) -> str:
     return templating.render(
         "audit.html",
         name=view.history().table().campaign,
-        # A dispute, strike or correct is about another entry, which the page links to.
-        related_entry=getattr(view.entry(number).command, "entry", None),
+        related=related_entries(view.history(), number),
         buttons=list(audit_buttons(view, seat, result)),
         ruling=ruling,
         details=draw([details(result)], seat),

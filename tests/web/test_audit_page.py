@@ -57,3 +57,18 @@ def test_the_dispute_heads_the_page_and_each_ruling_says_whose_side_it_takes(tab
     table.given("uphold 5 --note 'it lay flat'")
     settled = page_html(links["Mira"] + "audit?entry=5")
     assert "The GM was right: #8 lets the entry stand. <em>“it lay flat”" in settled
+
+
+def test_a_redo_is_disputed_as_the_entry_that_it_brought_back(table, serve):
+    links = serve(table.given("damage mira 9", "undo", "redo")).links
+    text = page_html(links["Mira"] + "audit?entry=7")
+    assert re.findall(r">((?:Open|Dispute) #\d)", text) == ["Open #5", "Dispute #5"]
+
+
+def test_a_disputed_undo_leads_to_its_entry_and_can_be_reversed(table, serve):
+    links = serve(table.given("damage mira 9", "undo", "dispute 6 why --by mira", "note on")).links
+    text = page_html(links["GM"] + "audit?entry=6")
+    assert "Open #5" in text
+    assert "Reverse the entry <small>Sides with Mira." in text
+    table.given("rewind 5")
+    assert "Mira disputed this" in page_html(links["GM"] + "audit?entry=6")
