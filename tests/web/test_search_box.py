@@ -29,6 +29,7 @@ def test_words_that_were_a_search_open_their_form_and_write_nothing(table, gm):
         "cut the dice": "Cut",
         "dice secret": "Secret dice roll",
         "mira damage": "Damage",
+        "roll for loot": "Roll for loot",
     }.items():
         enter(gm, line)
         expect(gm.locator("dialog[open] .form h2")).to_contain_text(title)

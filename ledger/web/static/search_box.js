@@ -4,7 +4,7 @@
 import { act, showNotice } from "./acting.js";
 import { fetchHtml } from "./dialog.js";
 import { UNREACHABLE } from "./requests.js";
-import { couldBeASearch, hasSearchWords, indexResult, isSearchThatLooksLikeACommand, search } from "./search_matching.js";
+import { couldBeASearch, hasSearchWords, indexResult, isNameOf, isSearchThatLooksLikeACommand, search } from "./search_matching.js";
 
 const MAX_RESULTS_SHOWN = 12;
 // A shorter search may be a slip of the finger, so it never gives a command at once.
@@ -88,14 +88,15 @@ export async function submitLine(form, press) {
 
   // This is called when the line's turn in the queue comes. It returns null to send nothing.
   async function intent() {
-    if (!couldBeASearch(line)) return { line };
+    const namesAButton = () => allResults.some((result) => isNameOf(result, line));
+    if (!couldBeASearch(line) && !namesAButton()) return { line };
     // The lines before this one may have added things to the list.
     await fetchResults();
     if (!allResults.length) {
       showNotice(form, UNREACHABLE, { bad: true });
       return null;
     }
-    isSearch = isSearchThatLooksLikeACommand(allResults, line);
+    isSearch = namesAButton() || isSearchThatLooksLikeACommand(allResults, line);
     return isSearch ? null : { line };
   }
 

@@ -17,6 +17,8 @@ const MIN_PREFIX_LENGTH = 3;
 // A typed word scores for being anywhere in a result, and again for being in its label.
 const SCORE_IN_TEXT = 2;
 const SCORE_IN_LABEL = 1;
+// This puts a button that is named in full before those whose labels only include the words.
+const SCORE_AS_NAME = 1;
 
 // Return a text's words, in lower case and without accents.
 function wordsOf(text) {
@@ -41,12 +43,22 @@ export function hasSearchWords(line) {
   return searchWords(line).length > 0;
 }
 
+function asName(text) {
+  return text.toLowerCase().replace(/[…\s]+/g, " ").trim();
+}
+
+// Return whether a line is the whole label of a button. A command's general form does not count.
+export function isNameOf(result, line) {
+  return !result.isGeneralForm && result.name === asName(line);
+}
+
 // Return what a search needs to know about one <li> of templates/search_results.html.
 export function indexResult(item) {
   const { takesText = "", fields = "" } = item.dataset;
   return {
     item,
     isGeneralForm: item.matches(".general-form"),
+    name: asName(item.querySelector("b").textContent),
     labelWords: wordsOf(item.querySelector("b").textContent),
     textWords: wordsOf(item.textContent),
     fieldWords: wordsOf(fields),
@@ -62,7 +74,8 @@ export function search(results, line) {
   for (const result of results) {
     const inText = words.filter((word) => matchesAny(word, result.textWords));
     const inLabel = words.filter((word) => matchesAny(word, result.labelWords));
-    const score = SCORE_IN_TEXT * inText.length + SCORE_IN_LABEL * inLabel.length;
+    const forName = isNameOf(result, line) ? SCORE_AS_NAME : 0;
+    const score = SCORE_IN_TEXT * inText.length + SCORE_IN_LABEL * inLabel.length + forName;
     if (score > 0) matches.push({ ...result, score, hasEveryWord: inText.length === words.length });
   }
   return matches.sort(bestFirst);
