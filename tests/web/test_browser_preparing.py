@@ -47,6 +47,7 @@ def test_an_encounter_is_built_by_taps_and_stays_secret_until_it_starts(table, s
     gm.locator("dialog input[name=name]").fill("Later")
     gm.keyboard.press("Enter")
     expect(gm.locator("#start")).to_contain_text("Start Later")
+    expect(gm.locator("#plans [aria-current]")).to_have_text("Later")
     gm.get_by_role("link", name="Bridge").click()
     expect(button(gm, "Start Bridge")).to_be_visible()
 

@@ -3,7 +3,7 @@
 // Nobody can aim at a control this soon after it appears, so such a tap was meant for something else.
 const IGNORE_TAPS_MS = 500;
 const CONTROLS = "[data-tap], [data-open]";
-// The page's scripts or its user set these attributes. The server's HTML never has them.
+// The page's scripts or its user set these attributes, except on a link, where the server does.
 const CLIENT_ATTRIBUTES = new Set(["style", "open", "aria-busy", "aria-current"]);
 
 const ignoreTapsTimers = new WeakMap();
@@ -56,7 +56,8 @@ function patchNode(node, wanted) {
     return;
   }
   for (const { name } of [...node.attributes]) {
-    if (!CLIENT_ATTRIBUTES.has(name) && !wanted.hasAttribute(name)) node.removeAttribute(name);
+    const isClients = CLIENT_ATTRIBUTES.has(name) && !node.matches("a[href]");
+    if (!isClients && !wanted.hasAttribute(name)) node.removeAttribute(name);
   }
   for (const { name, value } of wanted.attributes) {
     if (node.getAttribute(name) !== value) node.setAttribute(name, value);
