@@ -63,7 +63,7 @@ def test_the_demo_is_told_truly_in_the_terminal_in_markdown_and_in_html():
         (["mark mira stress 4", "rest long", "move mira clear-stress"], "Mira clears 4 Stress."),
         (
             ["gain mira hope 3", "gain bram hope 4", "rest short", "move mira prepare --with bram"],
-            "Mira prepares for 1 Hope. Bram prepares with no room for more Hope.",
+            "Mira prepares for 1 Hope. Bram prepares.",
         ),
         (
             [

@@ -108,3 +108,11 @@ def test_sessions_that_came_in_by_a_merge_have_their_own_recaps(table):
         ("Session 1", 2),
         ("Session 2: Dawn", 1),
     ]
+
+
+def test_a_tag_team_is_told(table):
+    table.given(
+        "gain mira hope", "tag-team mira bram", "roll mira 9,4 -v 10", "roll bram 2,3 -v 10"
+    )
+    table.given("keep mira")
+    assert "Mira and Bram make a Tag Team roll. Success with Hope." in table.when("replay --brief")

@@ -92,3 +92,8 @@ def test_the_page_follows_play_and_its_buttons_copy_and_download(table, serve, v
         page.get_by_role("link", name="Download a backup").click()
     download.value.save_as("night.bak")
     assert "dawn" in Driver("night.bak").when("log")
+
+
+def test_a_player_gets_the_story_before_the_text_to_send(table, serve):
+    page = get(serve(table.given(*NIGHT)).links["Mira"] + "recap").text
+    assert page.index('class="told"') < page.index("Send it to the group")

@@ -56,7 +56,7 @@ def describe_move(move: DowntimeMove, who: str = "") -> str:
 def _describe_result(move: DowntimeMove, target: str, amount: int) -> str:
     """Describe what a move really did for one of its targets, once the rest has finished."""
     if move.kind == "prepare":
-        return f"prepares for {amount} Hope" if amount else "prepares with no room for more Hope"
+        return f"prepares for {amount} Hope" if amount else "prepares"
     if amount:
         return describe_move(replace(move, amount=amount))
     track = TRACK_LABELS[TRACK_CLEARED_BY[move.kind]]

@@ -236,6 +236,7 @@ class TagTeamRollKept(Event, tag="roll-kept"):
         "A Tag Team keeps one of its two rolls. With Hope each gains 1; with Fear the GM gains 1 "
         "for each."
     )
+    milestone = True
     roll: HeldRoll
     pair: tuple[str, str]
 
@@ -251,6 +252,9 @@ class TagTeamRollKept(Event, tag="roll-kept"):
         roll = self.roll
         total = "" if roll.total is None else f" of {roll.total}"
         return f"{listed(self.pair)} keep {roll.who}'s roll{total}. {OUTCOMES[roll.outcome]}."
+
+    def for_a_recap(self) -> str:
+        return f"{listed(self.pair)} make a Tag Team roll. {OUTCOMES[self.roll.outcome]}."
 
 
 class TagTeamsRefreshed(Aside, tag="tag-teams-refreshed"):
