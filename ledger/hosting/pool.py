@@ -87,6 +87,7 @@ class CampaignWorker:
         self._queue = asyncio.Lock()
         # The thread holds this lock, since its work goes on even if the caller is cancelled.
         self._busy = threading.Lock()
+        self._callers = 0
         self._is_stale = False
         self.last_used = time.monotonic()
 
@@ -95,11 +96,20 @@ class CampaignWorker:
         """Return where another process can open the campaign. A URL may hold a password."""
         return self._pool.location(self._name)
 
+    @property
+    def is_busy(self) -> bool:
+        """Return whether new work would have to wait."""
+        return self._callers > 0 or self._busy.locked()
+
     async def run(self, work: Callable[[Campaign], R]) -> R:
         """Call `work` with the campaign on one of the pool's threads, and return its result."""
-        async with self._queue:
-            loop = asyncio.get_running_loop()
-            return await loop.run_in_executor(self._pool._threads, self._run_on_thread, work)
+        self._callers += 1
+        try:
+            async with self._queue:
+                loop = asyncio.get_running_loop()
+                return await loop.run_in_executor(self._pool._threads, self._run_on_thread, work)
+        finally:
+            self._callers -= 1
 
     def release(self) -> None:
         """Close the campaign unless it is in use. The next call to `run` opens it again."""

@@ -62,6 +62,12 @@ class _Drawing(NamedTuple):
 _BLANK = _Drawing(live_table.RenderedTable({}, {}))
 
 
+class _Workers(NamedTuple):
+    writer: CampaignWorker
+    reader: CampaignWorker
+    spare: CampaignWorker
+
+
 class _Visitor(NamedTuple):
     token: str
     seat: Seat | None
@@ -71,15 +77,16 @@ class _Visitor(NamedTuple):
 _visitor: ContextVar[_Visitor] = ContextVar("visitor")
 
 
-class _LinkCheckingWorker(CampaignWorker):
+class _LinkCheckingWorker:
     """Checks the visitor's link again, on the same open campaign that it then works with.
 
     `LiveTable` polls, so it sees a change a moment late. By then the link may have been renewed, or
     the file may have been replaced by another campaign.
     """
 
-    def __init__(self, pool: CampaignPool, name: str, drawing: Callable[[], _Drawing]) -> None:
-        super().__init__(pool, name)
+    def __init__(self, worker: CampaignWorker, drawing: Callable[[], _Drawing]) -> None:
+        self.location = worker.location
+        self._worker = worker
         self._current_drawing = drawing
 
     async def run(self, work: Callable[[Campaign], R]) -> R:
@@ -94,7 +101,7 @@ class _LinkCheckingWorker(CampaignWorker):
                 raise Refusal("your character has just been changed.", "Try again.")
             return work(campaign)
 
-        return await super().run(check_link_and_work)
+        return await self._worker.run(check_link_and_work)
 
 
 class LiveTable:
@@ -112,9 +119,10 @@ class LiveTable:
         `known_seats` were read earlier. They are used only to warn of damage that hides the seats.
         """
         # With three workers, neither a long replay nor a waiting write holds up the live table.
-        self._drawer = CampaignWorker(pool, name)
-        self.writer = _LinkCheckingWorker(pool, name, lambda: self._drawing)
-        self.reader = _LinkCheckingWorker(pool, name, lambda: self._drawing)
+        self._workers = _Workers(*(CampaignWorker(pool, name) for _ in _Workers._fields))
+        self.writer = _LinkCheckingWorker(self._workers.writer, lambda: self._drawing)
+        self.reader = _LinkCheckingWorker(self._workers.reader, lambda: self._drawing)
+        self._drawing_lock = asyncio.Lock()
         self._on_seats_changed = on_seats_changed
         self._stored_name = name
         self._known_seats = known_seats
@@ -174,12 +182,12 @@ class LiveTable:
             return campaign.atomically(partial(self._draw_if_changed, campaign, newcomer))
 
         try:
-            drawing = await self._drawer.run(draw)
+            drawing = await self._run_drawer(draw)
         except Gone:
             self._known_seats = {}
             self._show(_BLANK)
-            self.writer.release()
-            self.reader.release()
+            for worker in self._workers:
+                worker.release()
             raise
         except Damaged as damage:
             if self._drawing is _BLANK:
@@ -204,14 +212,14 @@ class LiveTable:
         if not self._watched_keys():
             return 0
         try:
-            has_passed, seconds = await self._drawer.run(step)
+            has_passed, seconds = await self._run_drawer(step)
         except Damaged as damage:
             self._warn_of(damage)
             # The entry that the pages were warned of may have been put right, but not this one.
             self._set_damaged_entry(damage.entry)
             raise
         if has_passed and self._damaged_entry:
-            self._drawer.start_afresh()
+            self._forget_entries()
             self._drawing = self._drawing._replace(receipt="")
             await self.refresh()
             if not self.now.damage:
@@ -250,6 +258,12 @@ class LiveTable:
         self._is_closing = True
         self._wake_streams()
 
+    async def _run_drawer(self, work: Callable[[Campaign], R]) -> R:
+        """Run `work` on the writer, which has the latest state at hand, unless that is busy."""
+        async with self._drawing_lock:
+            writer = self._workers.writer
+            return await (self._workers.spare if writer.is_busy else writer).run(work)
+
     def _wake_streams(self) -> None:
         self._changed.set()
         self._changed = asyncio.Event()
@@ -269,10 +283,13 @@ class LiveTable:
     def _set_damaged_entry(self, number: int) -> None:
         if number != self._damaged_entry:
             self._damaged_entry = number
-            # These may remember an entry as it was, and an audit has to show it as it is stored.
-            self.writer.start_afresh()
-            self.reader.start_afresh()
+            self._forget_entries()
             self._wake_streams()
+
+    def _forget_entries(self) -> None:
+        """Drop what the workers remember, since an audit has to show an entry as it is stored."""
+        for worker in self._workers:
+            worker.start_afresh()
 
     def _watched_keys(self) -> set[str]:
         # The drawer's thread calls this too, so it reads from a copy.
