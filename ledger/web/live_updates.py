@@ -24,6 +24,7 @@ from ledger.hosting import CampaignPool, CampaignWorker
 from ledger.web import links, live_table, templating
 from ledger.web.damage_check import DamageCheck
 from ledger.web.links import Seat
+from ledger.web.view_drawer import Update
 
 R = TypeVar("R")
 
@@ -157,7 +158,7 @@ class LiveTable:
                 return seat
         return None
 
-    async def update_for(self, seat: Seat) -> live_table.Update:
+    async def update_for(self, seat: Seat) -> Update:
         """Return all that a seat's page shows, first drawing it if nobody was watching it."""
         self._watched_until[seat.key] = time.monotonic() + WATCHED_SECONDS
         if seat.key not in self.now.updates:
@@ -232,7 +233,7 @@ class LiveTable:
         The first message is the whole table, so a page that reconnects is up to date at once. Each
         later one has the entry's number, and whatever else differs from what was sent before.
         """
-        sent: live_table.Update = {}
+        sent: Update = {}
         keep_alive_at = 0.0
         yield b"retry: 500\n\n"
         while (seat := self.seat(token)) and not self._is_closing:
@@ -314,7 +315,7 @@ class LiveTable:
         return _Drawing(now, campaign.receipt(), campaign.kept(links.STORAGE_KEY))
 
 
-def _message(changes: live_table.Update) -> bytes:
+def _message(changes: Update) -> bytes:
     return b"data: " + msgspec.json.encode(changes) + b"\n\n"
 
 
