@@ -33,8 +33,8 @@ class UsesLibrary(Command):
         raise NotImplementedError
 
     @classmethod
-    def open_listings(cls, field: str, library: Any, table: Any, who: str) -> Sequence[str]:
-        """Return the only names that a form should offer `who` for a field, if it is limited."""
+    def open_listings(cls, field: str, library: Any, table: Any, who: str) -> Sequence[Any]:
+        """Return the only listings that a form offers `who` for a field, if it is limited."""
         return ()
 
 

@@ -70,7 +70,8 @@ def inputs(
     asked = [name for name in draft.ask if name in names]
     for name in dict.fromkeys([*asked, *names]):
         field = verb.fields[name]
-        listed = draft.ask.get(name) or _from_the_library(table, verb, name, actor, library)
+        described = _from_the_library(table, verb, name, actor, library)
+        listed = draft.ask.get(name) or list(described)
         offered = listed or list(choices(game, table, verb, field, actor, library))
         # In a command that has `who`, the name has to come from that character's sheet.
         if library and field.named and "who" not in verb.fields:
@@ -78,7 +79,7 @@ def inputs(
             offered = offered + [listing for listing in listings if listing.lower() not in offered]
         if not (draft.ask.get(name) or draft.filled.get(name)):
             offered = _that_can_work(table, verb, field, offered, actor, character)
-        options = {as_item(field, option): option for option in offered}
+        options = {as_item(field, each): described.get(each, each) for each in offered}
         is_closed = bool(listed or (field.named and actor))
         # A button that lists targets to pick from needs at least one of them.
         lists_targets = bool(draft.ask.get(name)) and verb.takes_several(name)
@@ -119,10 +120,15 @@ def inputs(
 
 def _from_the_library(
     table: Any, verb: Verb, name: str, actor: str | None, library: Library | None
-) -> list[str]:
-    if library and actor and issubclass(verb.command, UsesLibrary):
-        return list(verb.command.open_listings(name, library, table, actor))
-    return []
+) -> dict[str, str]:
+    """Return name -> a label with its figures, for a field that only some listings fit."""
+    if not (library and actor and issubclass(verb.command, UsesLibrary)):
+        return {}
+    labels = {}
+    for listing in verb.command.open_listings(name, library, table, actor):
+        figures = library.shelves[listing.kind].describe(listing).figures
+        labels[listing.name] = " · ".join((listing.name, *figures))
+    return labels
 
 
 def _that_can_work(

@@ -29,6 +29,7 @@ class Reading(Value):
     glance: bool = True  # shown in the whole party's status, and not only on the one sheet
     chart: bool = False  # plotted on the recap's chart
     alias: str = ""  # another name that `why` accepts for it
+    brief: str = ""  # a shorter value, for a crowded screen
     fills: bool = False  # drawn as a progress bar, and `value` is the part that remains
 
 
@@ -94,6 +95,7 @@ class Offer(Value):
     tab: str = ""  # the tab of a player's page that lists it, if not "More"
     symbol: str = ""  # stands for the label on a card, where there is little room
     lacking: str = ""  # why it cannot be used just now. A page keeps its place, and greys it
+    asks: bool = False  # it opens its form, with a preview, even if there is nothing to fill in
     rolls: bool = True  # False if it is known to roll no dice, though its command can
     chosen: bool | None = None  # for a button that is one side of a switch: whether it is on
     # For an offer that responds to an event. `cue` is called with each of the character's latest

@@ -44,7 +44,7 @@ def button(offer: Offer) -> Button:
     is_incomplete = any(
         field.must_be_given and field.name not in offered.values for field in verb.required
     )
-    asks = bool(offered.ask or offered.about or is_incomplete or is_grave)
+    asks = bool(offer.asks or offered.ask or offered.about or is_incomplete or is_grave)
     # A grave command is too serious for a player to undo. Its detail is a warning that is too long
     # for a button, so its form shows the warning instead.
     detail = "" if is_grave else offer.lacking or offer.detail
@@ -65,9 +65,10 @@ def tap(offer: Offer) -> Tap:
     """Return the data that an offer's button holds."""
     title = offer.label
     # On a sheet, a trait's name is enough of a label. Its form has to say that it is a roll.
-    if offer.place == "roll" and offer.card and offer.group.lower() not in offer.label.lower():
-        title = f"{offer.group}: {offer.label}"
     verb = verb_of(offer.suggest.command)
+    is_one_of_a_kind = verb.name == offer.group.lower() and verb.name not in offer.label.lower()
+    if offer.place == "roll" and offer.card and is_one_of_a_kind:
+        title = f"{offer.group}: {offer.label}"
     takes_an_amount = "amount" in verb.fields and verb.fields["amount"].kind == "number"
     is_on_boxes = offer.place in ("up", "down") and bool(offer.reading)
     return Tap(

@@ -110,7 +110,8 @@ class Controls:
 
     def _heading(self, about: str | None, text: str) -> str:
         """Prefix `text` with the name `about`, unless the heading's subject is clear already."""
-        if not about or about == self.who or text.startswith(about):
+        named = [name for name in self._table.characters if name in text]
+        if not about or about == self.who or text.startswith(about) or named == [about]:
             return text
         return f"{about}: {text}"
 

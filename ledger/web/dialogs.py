@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 from ledger import command_index
 from ledger.campaign import Campaign
-from ledger.core.commands import Undo
+from ledger.core.commands import Spoken, Undo
 from ledger.core.refusals import Refusal
 from ledger.kit.catalogue import Verb
-from ledger.kit.inputs import inputs
+from ledger.kit.inputs import Input, inputs
+from ledger.mechanics.notes import Note
 from ledger.web import buttons, forms, questions, templating
 from ledger.web.buttons import Button
 from ledger.web.controls import Controls
@@ -17,6 +18,7 @@ from ledger.web.links import Seat
 # A form that has a preview shows only these optional fields. The preview offers the others, such
 # as `forgive`, when they would help.
 SHOWN_WITH_A_PREVIEW = ("entry", "instead", "with_note")
+MOST_NAMES_SHOWN = 6
 
 
 def form(view: Campaign, seat: Seat, tap: Tap) -> str:
@@ -33,8 +35,11 @@ def form(view: Campaign, seat: Seat, tap: Tap) -> str:
             for control in controls
             if control.required or control.name in SHOWN_WITH_A_PREVIEW
         ]
+    if tap.corrects:
+        controls = _for_a_correction(controls)
     names = [*tap.values.get("by", ()), *tap.values.get("who", ())]
     subtitle = [name for name in names if name != seat.character]
+    makes_an_entry = command_index.makes_an_entry(verb)
     return templating.render(
         "form.html",
         tap=tap,
@@ -43,10 +48,20 @@ def form(view: Campaign, seat: Seat, tap: Tap) -> str:
         help=_summary(verb),
         inputs=controls,
         grave=forms.is_grave(verb),
-        takes_a_note=command_index.makes_an_entry(verb),
+        makes_an_entry=makes_an_entry,
+        takes_a_note=makes_an_entry and not issubclass(verb.command, Spoken | Note),
         previews=bool(is_previewed or tap.corrects),
         texts=view.library().texts([tap.about]) if len(tap.about) > 1 else (),
     )
+
+
+def _for_a_correction(controls: list[Input]) -> list[Input]:
+    """Put the dice first, since they are what is most often wrong, and fold long lists of names."""
+    folded = []
+    for control in controls:
+        is_long = control.kind in ("choice", "choices") and len(control.options) > MOST_NAMES_SHOWN
+        folded.append(control._replace(prominent=False) if is_long else control)
+    return sorted(folded, key=lambda control: control.name != "dice")
 
 
 def sheet(view: Campaign, seat: Seat, key: str) -> str:

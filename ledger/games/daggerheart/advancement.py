@@ -108,6 +108,12 @@ def top_card_for(build: Build, card: PrintedCard, opening: Advancement) -> int:
     return min(opening.level if by_domain is None else by_domain, TOP_CARD_LEVEL[opening.tier])
 
 
+def may_take_card(character: Character, card: PrintedCard) -> bool:
+    level = character.sheet.level
+    top_level = top_card_level(character.build, card.domain, level)
+    return card.level <= (level if top_level is None else top_level)
+
+
 def domains_of(build: Build) -> list[str]:
     return list(dict.fromkeys(domain for taken in build.classes for domain in taken.domains))
 

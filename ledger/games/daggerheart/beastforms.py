@@ -10,10 +10,10 @@ from ledger.games.daggerheart.stat_blocks import DIE_SIZES, Beastform, FormRecip
 from ledger.kit import Library, Listing, Refusal, counted, listed, names
 
 
-def open_to(library: Library, tier: int) -> list[str]:
+def open_to(library: Library, tier: int) -> list[Listing[Beastform]]:
     """Return a tier's forms. Those made from others come first, as they do in a command."""
     forms = [each for each in library.listings("beastform") if each.numbers.tier <= tier]
-    return [each.name for each in sorted(forms, key=lambda each: not each.numbers.builds_on)]
+    return sorted(forms, key=lambda each: not each.numbers.builds_on)
 
 
 def looked_up(
@@ -21,7 +21,7 @@ def looked_up(
 ) -> tuple[tuple[str, ...], Beastform]:
     """Return the full names of a form and of those that it is made from, and its numbers."""
     if not typed:
-        forms = open_to(library, tier)
+        forms = [each.name for each in open_to(library, tier)]
         advice = (
             f"Name one of {listed(forms, 'or')}."
             if forms

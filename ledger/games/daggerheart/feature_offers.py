@@ -20,6 +20,7 @@ from ledger.kit import Offer, Owed, Suggest, listed, whose
 
 # An amount with one of these words is not known until the feature is used.
 KNOWN_LATER = re.compile(rf"{ALL}|{ANY}|paid|marked$|left|damage|targets|users|rolled")
+MOST_PAID = 12
 CARDS_TAB = "Cards"
 THINGS_TAB = "Things"
 # The fields of a roll that are seldom needed.
@@ -86,9 +87,17 @@ def open_to(table: Table, who: str) -> Iterator[Offer]:
         label = _label(answer.held, answer.way)
         if who in table.gm_side:
             label = f"{who}: {label}"
-        take = Suggest(commands.Use, **_fields_of_offer(table, answer))
+        amounts = _amounts_to_pay(table, who, answer.held, answer.way)
+        take = Suggest(commands.Use, **_fields_of_offer(table, answer) | amounts)
         detail = in_words(table, who, answer.held, answer.way)
-        offer = Offer(heading, label, take, "due", detail=detail, labels=_labels(take))
+        offer = Offer(
+            heading,
+            label,
+            take,
+            "due",
+            detail=detail,
+            labels=_labels(take) | _label_of_payment(answer.way),
+        )
         yield replace(offer, rolls=not all(map(_rolls_nothing_now, answer.way.steps)))
 
 
@@ -170,7 +179,7 @@ def attacking_spells(table: Table, who: str) -> Iterator[Offer]:
                     group="Attack",
                     tab="",
                     detail=detail,
-                    lacking=offer.lacking and f"Not now: {detail}",
+                    lacking=offer.lacking.replace(offer.detail, detail),
                 )
 
 
@@ -180,7 +189,7 @@ def _is_cost_or_damage(step: FeatureStep) -> bool:
 
 def _use_button(table: Table, who: str, held: Held, way: Way) -> Offer:
     character = table.characters.get(who)
-    fields = _fields(who, held, way)
+    fields = _fields(who, held, way) | _amounts_to_pay(table, who, held, way)
     summons = any(step.summon for step in way.steps)
     if way.aimed_steps and (
         way.needs_targets or way.is_an_attack or (character is None and not summons)
@@ -201,9 +210,35 @@ def _use_button(table: Table, who: str, held: Held, way: Way) -> Offer:
     offer = _on_sheet(table, held.name, _label(held, way), Suggest(commands.Use, **fields), detail)
     more = [*RARE_ROLL_FIELDS, "countdowns"] if way.has_a_roll else []
     more += ["damage", "type"] if any(step.damage for step in way.steps) else []
-    more += ["on", "trait"] if character else ["announce", "difficulty"]
+    more += ["on"] if character else ["announce", "difficulty"]
+    more += ["trait"] if character and way.has_a_roll else []
     lacking = "" if prices.can_pay(table, who, held, way) else f"Not now: {detail}"
-    return replace(offer, more=tuple(more), shown=option_labels(table, who), lacking=lacking)
+    if character and character.form and held.mechanics.spell:
+        lacking = "Not in a Beastform"
+    return replace(
+        offer,
+        more=tuple(more),
+        required=("form",) if "form" in fields else (),
+        labels=offer.labels | _label_of_payment(way),
+        shown=option_labels(table, who),
+        lacking=lacking,
+    )
+
+
+def _chosen_payment(way: Way) -> str:
+    """Return what a way is paid in, if its user chooses how much."""
+    return next((step.pay for step in way.steps if step.pay and step.amount == ANY), "")
+
+
+def _label_of_payment(way: Way) -> dict[str, str]:
+    return {"pay": f"{_chosen_payment(way).title()} to pay"} if _chosen_payment(way) else {}
+
+
+def _amounts_to_pay(table: Table, who: str, held: Held, way: Way) -> dict[str, list[str]]:
+    """Return the choices for the field `pay`, if there are any."""
+    resource = _chosen_payment(way)
+    most = min(prices.available(table, who, held.name, resource), MOST_PAID) if resource else 0
+    return {"pay": [str(amount) for amount in range(1, most + 1)]} if most else {}
 
 
 def _on_sheet(table: Table, name: str, label: str, use: Suggest, detail: str) -> Offer:

@@ -37,7 +37,7 @@ def for_gm(table: Table) -> Iterator[Offer]:
             yield roll_offers.roll_damage(table, hit)
     for name in table.gm_side:
         yield from feature_offers.open_to(table, name)
-    yield from _gm_tools()
+    yield from _gm_tools(table)
     yield from _rests(table)
     yield from _end_of_fight(table)
     yield from preparing.staged_offers(table)
@@ -52,7 +52,7 @@ def for_gm(table: Table) -> Iterator[Offer]:
         yield Offer(feature_offers.hit_heading(table, hit), "Drop the hit", drop, "due")
 
 
-def _gm_tools() -> Iterator[Offer]:
+def _gm_tools(table: Table) -> Iterator[Offer]:
     """Yield the buttons that the GM's page always shows, in the place where a player has rolls."""
     sheet = dict.fromkeys(NEW_CHARACTER_FIELDS, ...)
     add_character = Suggest(commands.Add, **sheet, traits=..., experiences=...)
@@ -60,7 +60,7 @@ def _gm_tools() -> Iterator[Offer]:
         "The party",
         "Add a character",
         add_character,
-        "roll",
+        "list" if table.party and table.session is not None else "roll",
         labels=sheet_offers.BASE_LABELS,
         more=RARE_CHARACTER_FIELDS,
     )
@@ -86,6 +86,8 @@ def _rests(table: Table) -> Iterator[Offer]:
 def _end_of_fight(table: Table) -> Iterator[Offer]:
     if table.foes and not table.undefeated_foes:
         yield Offer("The fight is over", "Clear the scene", Suggest(commands.ClearFoes), "due")
+    elif table.foes:
+        yield Offer("The scene", "End the fight", Suggest(commands.ClearFoes), "roll", asks=True)
 
 
 def _scenes(table: Table) -> Iterator[Offer]:
@@ -96,9 +98,11 @@ def _scenes(table: Table) -> Iterator[Offer]:
         "The scene", "End the scene", Suggest(commands.EndScene), "roll" if table.scene else "list"
     )
     for offer in feature_offers.to_use(table, SCENE):
-        yield offer.at("roll", group="The scene", card="")
+        name = table.scene.numbers.tactics.name if table.scene and table.scene.numbers else ""
+        about = ("environment", name, offer.suggest.fields["feature"])
+        yield offer.at("staged", group=name or "The scene", card="", about=about)
     if table.called:
-        yield Offer("Reaction rolls", "Call them off", Suggest(commands.CallOff), "due")
+        yield Offer("Reaction rolls", "Call them off", Suggest(commands.CallOff), "due", asks=True)
 
 
 def _damage(who: str, **damage_fields: object) -> Offer:
@@ -106,7 +110,9 @@ def _damage(who: str, **damage_fields: object) -> Offer:
     damage = panels.offering(who)(
         "In a fight", "Damage", commands.Damage, amount=..., **damage_fields
     )
-    return damage.at("card", card=who, more=(*RARE_DAMAGE_FIELDS, "by", "other", "spill"))
+    return damage.at(
+        "card", card=who, required=("amount",), more=(*RARE_DAMAGE_FIELDS, "by", "other", "spill")
+    )
 
 
 def _adversary(table: Table, name: str) -> Iterator[Offer]:

@@ -62,8 +62,9 @@ def for_character(table: Table, who: str) -> Iterator[Offer]:
         yield from _teamwork(table, who)
         yield from sorted(feature_offers.to_use(table, who), key=lambda offer: offer.group)
         yield from sheet_offers.belongings(table, character)
+        yield from sheet_offers.companions(table, who)
         things = (
-            *sheet_offers.gold(who),
+            *sheet_offers.gold(character),
             *sheet_offers.loot(table, character),
             *sheet_offers.gear(character),
         )
@@ -160,7 +161,7 @@ def _teamwork(table: Table, who: str) -> Iterator[Offer]:
     yield tag_team.at(
         "roll", detail=price, lacking="once a session" if character.tag_teamed else lacking
     )
-    yield offer("Group action", commands.StartGroupAction).at("roll", detail="you lead")
+    yield offer("Group action", commands.StartGroupAction).at("roll", detail="you lead", asks=True)
 
 
 def _allies(table: Table, who: str) -> list[str]:

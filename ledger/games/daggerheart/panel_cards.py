@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from msgspec.structs import replace
+
 from ledger.games.daggerheart import descriptions
 from ledger.games.daggerheart.character import HIDDEN, VULNERABLE, has_condition
 from ledger.games.daggerheart.events.features import PERIOD_NAMES
@@ -125,7 +127,7 @@ def _build(character: CharacterFacts, unchosen: Sequence[str]) -> Iterator[Readi
     # The party's status mentions only a level that is unfinished. A sheet that was typed in has its
     # advancements on paper.
     is_behind = bool(character.classes and character.advancements_left)
-    yield panels.words("To choose", unchosen, glance=is_behind)
+    yield replace(panels.words("To choose", unchosen, glance=is_behind), brief="advancements")
 
 
 def _tracks(character: CharacterFacts) -> Iterator[Reading]:
@@ -235,7 +237,7 @@ def _effects(label: str, ends: Mapping[str, str], bonus_texts: Mapping[str, str]
     effects = (
         name + bonus_texts.get(name, "") + descriptions.until(until) for name, until in ends.items()
     )
-    return panels.words(label, sorted(effects))
+    return replace(panels.words(label, sorted(effects)), brief=", ".join(sorted(ends)))
 
 
 def _feature_costs(costs: Mapping[str, Cost]) -> Reading:

@@ -132,16 +132,10 @@ def _add_card(table: Table, listing: Listing[PrintedCard]) -> Uses:
         who = character.name
         if same_as(listing.name, character.cards):
             yield preparing.Use(heading, who, None, "has it", who, short="Held")
-        elif _may_take(character, listing.numbers):
+        elif advancement.may_take_card(character, listing.numbers):
             detail = "" if character.loadout_room > 0 else "the loadout is full"
             add = Suggest(commands.AddCard, who=who, name=listing.name)
             yield preparing.Use(heading, who, add, detail, who, short="Add")
-
-
-def _may_take(character: Character, card: PrintedCard) -> bool:
-    level = character.sheet.level
-    top_level = advancement.top_card_level(character.build, card.domain, level)
-    return card.level <= (level if top_level is None else top_level)
 
 
 def _give(table: Table, listing: Listing[Loot]) -> Uses:

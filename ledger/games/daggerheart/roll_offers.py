@@ -64,8 +64,13 @@ def rolls_asked_for(table: Table, character: Character) -> Iterator[Offer]:
         leads = who == group.leader
         label = "Lead the group action" if leads else "Make a reaction roll"
         heading = f"{whose(group.leader)} group action"
+        others = (each.name for each in table.party if each.name != who)
+        if leads and (waiting := [name for name in others if name not in group.reactions]):
+            heading += f": {listed(waiting)} may still roll, before the leader does"
         part = roll(heading, label, trait=list(TRAITS), vs=..., reaction=not leads)
         yield part.at("due") if leads else part.at("due", required=("vs",), labels=BACKING_LABELS)
+        if leads and not group.reactions:
+            yield Offer(heading, "Call it off", Suggest(commands.CallOff), "due")
     team = table.tag_team
     if team and who in team.pair and all(held.who != who for held in team.rolls):
         heading = f"A Tag Team by {listed(team.pair)}"
@@ -77,7 +82,7 @@ def rolls_asked_for(table: Table, character: Character) -> Iterator[Offer]:
             else:
                 yield roll(heading, "Roll", trait=list(TRAITS), vs=...).at("due")
     elif helpers := table.helpers.get(who):
-        heading = f"Help from {listed(helpers)}, for {whose(who)} next action roll"
+        heading = f"{who} has help from {listed(helpers)}, for the next action roll"
         yield roll(heading, "Roll", trait=list(TRAITS), vs=...).at("due")
         if foes := table.undefeated_foes:
             yield _attack_with_anything(table, character, heading, foes).at("due")
@@ -95,7 +100,8 @@ def attacks_by_weapon(table: Table, character: Character) -> Iterator[Offer]:
     """Yield a button for each weapon, whose form asks for the target, and one for Spellcast."""
     who = character.name
     offer = partial(_roll_offer, table, "Attack")
-    for name in _weapon_names(character):
+    companions = table.companions_of(who) if character.spellcast and not character.form else {}
+    for name in (*_weapon_names(character), *companions):
         weapon = wielded(table, who, name)
         label = name[:1].upper() + name[1:]
         if foes := table.undefeated_foes:
@@ -144,7 +150,11 @@ def _things_to_attack_with(table: Table, character: Character) -> list[str]:
     unusable |= {
         held.name for held in held_by(table, character.name) if held.name in character.cards
     }
-    unusable -= {name for name, _, _ in attack_features(table, character.name)}
+    for name, held, _ in attack_features(table, character.name):
+        if character.form and held.mechanics.spell:
+            unusable.add(name)
+        else:
+            unusable.discard(name)
     return [name for name in weapon_choices(table, character.name) if name not in unusable]
 
 

@@ -5,9 +5,10 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from ledger.games.daggerheart import commands, feature_offers
+from ledger.games.daggerheart import commands, descriptions, feature_offers
 from ledger.games.daggerheart.character import CONDITIONS, Character
 from ledger.games.daggerheart.commands.loot import STASH
+from ledger.games.daggerheart.events.tracks import describe_gold
 from ledger.games.daggerheart.stat_blocks import TRAITS
 from ledger.games.daggerheart.state import (
     TRACK_LABELS,
@@ -17,9 +18,11 @@ from ledger.games.daggerheart.state import (
 from ledger.kit import (
     Offer,
     Suggest,
+    listed,
     panels,
     same_as,
     tables,
+    whose,
 )
 
 # A typed number is the one that gear and features add to.
@@ -64,7 +67,7 @@ def mark_and_clear(who: str, track: str) -> Iterator[Offer]:
 
 
 def belongings(table: Table, character: Character) -> Iterator[Offer]:
-    """Yield the buttons for held dice, the vault and counted things."""
+    """Yield the buttons for held dice, the vault, a Beastform and counted things."""
     offer = panels.offering(character.name)
     for name in character.dice:
         boost = offer("Features", f"Spend a {name} die on the last roll", commands.Boost, pool=name)
@@ -75,6 +78,9 @@ def belongings(table: Table, character: Character) -> Iterator[Offer]:
         cards = {"incoming": character.vault, "outgoing": character.loadout}
         recall = offer("Cards", "Recall a card from the vault", commands.SwapCard, **cards)
         yield replace(recall, tab=feature_offers.CARDS_TAB, shown={"": "None"})
+    if form := character.form:
+        drop_out = offer("Beastform", "Drop out of Beastform", commands.EndEffect, effect=form[0])
+        yield drop_out.at("roll", detail=form[0])
     for name, count in tables.without(character.counts, *character.loot).items():
         label = f"Use one: {name}"
         use_one = offer("Things", label, commands.KeepCount, thing=name, amount=-1, relative=True)
@@ -86,7 +92,19 @@ def gear(character: Character) -> Iterator[Offer]:
     equip = offer("Equip a weapon or armor", commands.Equip, name=...)
     yield replace(equip, more=("trait", "damage", "type", "secondary", "thresholds", "score"))
     if equipped := [*character.weapons, *character.worn]:
-        yield offer("Put one away", commands.Unequip, thing=equipped)
+        yield replace(
+            offer("Put one away", commands.Unequip, thing=equipped), detail=listed(equipped)
+        )
+
+
+def companions(table: Table, who: str) -> Iterator[Offer]:
+    for name, companion in table.companions_of(who).items():
+        heading = f"{name}: {descriptions.companion(companion)}"
+        offer = partial(panels.offering(name), heading, track="stress")
+        marked = f"{companion.stress.marked} of {companion.stress.max} marked"
+        for verb, command in (("Mark", commands.Mark), ("Clear", commands.Clear)):
+            stress = offer(f"{verb} {whose(name)} Stress", command)
+            yield replace(stress, tab=feature_offers.CARDS_TAB, detail=marked)
 
 
 def edits(character: Character) -> Iterator[Offer]:
@@ -122,8 +140,9 @@ def conditions(who: str, effects: Collection[str]) -> Iterator[Offer]:
     yield replace(add, card=who, more=EFFECT_FIELDS)
 
 
-def gold(who: str) -> Iterator[Offer]:
-    offer = partial(panels.offering(who), "Gold")
+def gold(character: Character) -> Iterator[Offer]:
+    held = describe_gold(character.gold) if character.gold else "none"
+    offer = partial(panels.offering(character.name), f"Gold: {held}")
     units = ["handfuls", "bags", "chests"]
     labels = {"resource": "In what"}
     yield replace(offer("Spend gold", commands.Spend, resource=units, amount=...), labels=labels)
@@ -148,6 +167,8 @@ def _things_of(holder: Character | Stash) -> list[str]:
 
 def loot_for_gm(table: Table) -> Iterator[Offer]:
     if table.party:
-        yield Offer("Loot", "Give loot", Suggest(commands.GiveLoot, who=..., thing=..., amount=...))
+        holders = [*(member.name for member in table.party), STASH]
+        give = Suggest(commands.GiveLoot, who=holders, thing=..., amount=...)
+        yield Offer("Loot", "Give loot", give, "roll")
         roll = Suggest(commands.RollLoot, rarity=..., consumable=..., more=...)
         yield Offer("Loot", "Roll for loot", roll)

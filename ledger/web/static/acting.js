@@ -60,10 +60,11 @@ export function say(nodes, { bad = false, stays = bad } = {}) {
 }
 
 // Clear the answer box if it is about an older entry. A warning about a lost request stays, and so
-// does a player's own result, unless it is among the entries that have since been `changed`.
+// does a player's own roll, unless it is among the entries that have since been `changed`.
 export function clearOutdatedAnswer(newestEntry, changed = []) {
   const shownEntry = Number(answerBox.firstChild?.dataset.entry);
-  const isOutdated = isPlayer ? changed.includes(shownEntry) : shownEntry < newestEntry;
+  const isKept = isPlayer && answerBox.querySelector(".score");
+  const isOutdated = isKept ? changed.includes(shownEntry) : shownEntry < newestEntry;
   if (!unanswered.length && isOutdated) answerBox.replaceChildren();
   else if (shownEntry < newestEntry) answerBox.firstChild.classList.add("folded");
 }
@@ -163,6 +164,7 @@ export function showRefusal(answer, form) {
   const nodes = answer.html ? parseHtml(answer.html) : paragraph(answer.error, "refused");
   const outcome = outcomeArea(form);
   if (!unanswered.length) answerBox.replaceChildren();
+  form?.querySelector(".rehearsal")?.replaceChildren();
   if (outcome) changeWithoutStrayInput(() => outcome.replaceChildren(nodes));
   else show(paragraph("Nothing was written", "", "h2"), nodes);
 }

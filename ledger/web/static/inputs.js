@@ -80,15 +80,14 @@ function requireChoices(form) {
   }
 }
 
-// Return whether a form shows current values, and nothing in it has been changed yet.
-function isUntouchedEdit(form) {
+function isUntouched(form) {
   const isAsItOpened = (input) => input.value === input.defaultValue && input.checked === input.defaultChecked;
-  return Boolean(form.querySelector("[data-current]")) && [...form.querySelectorAll("input")].every(isAsItOpened);
+  return [...form.querySelectorAll("input")].every(isAsItOpened);
 }
 
 // Show what a form would do. Its button does not wait for this, so a failure is left unsaid.
 export async function rehearse(form) {
-  if (form.matches(":invalid") || isUntouchedEdit(form)) {
+  if (form.matches(":invalid")) {
     form.querySelector(".rehearsal").replaceChildren();
     return;
   }
@@ -96,7 +95,11 @@ export async function rehearse(form) {
   const answer = await post("preview", { action, values }).catch(() => ({}));
   const formHasChanged = JSON.stringify(values) !== JSON.stringify(intentOf(form).values);
   if (formHasChanged || !answer.dice) return;
-  form.querySelector(".rehearsal").replaceChildren(parseHtml(answer.html));
+  const preview = parseHtml(answer.html);
+  // Nobody is told off for a form that they have yet to start on, or twice for the same thing.
+  const isTooSoon = "hasQuestions" in form.dataset && isUntouched(form);
+  if (isTooSoon || form.querySelector(".outcome .refused")) preview.querySelector(".refused")?.remove();
+  form.querySelector(".rehearsal").replaceChildren(preview);
   if (!form.elements.dice) return;
   // A face that is refused must not take away the pad that would mend it.
   const keepsItsPad = !answer.dice.length && facesIn(form).length;
@@ -116,6 +119,7 @@ document.addEventListener("shown", ({ target }) => target.querySelectorAll("form
 
 document.addEventListener("input", ({ target }) => {
   if (target.form) requireChoices(target.form);
+  if (target.form?.matches("[data-rehearses]")) target.form.querySelector(".outcome").replaceChildren();
   if (target.name === "dice" && target.form.querySelector(".pad")) drawPad(target.form);
 });
 

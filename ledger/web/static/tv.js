@@ -28,7 +28,7 @@ export function fitToTv() {
   const layout = [innerWidth, innerHeight, stage.querySelectorAll(".card").length].join();
   if (layout === fittedFor && stageBottom() <= innerHeight - BOTTOM_MARGIN_PX) return;
   fittedFor = layout;
-  root.style.setProperty("--tv-columns", partySize > 4 ? 3 : Math.max(1, Math.min(partySize, 2)));
+  root.style.setProperty("--tv-columns", partySize === 4 ? 2 : Math.max(1, Math.min(partySize, 3)));
   let fits = MIN_SCALE;
   let tooLarge = MAX_SCALE;
   for (let attempt = 0; attempt < SCALE_ATTEMPTS; attempt++) {

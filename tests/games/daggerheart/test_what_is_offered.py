@@ -45,7 +45,7 @@ def test_a_roll_in_a_group_action_requires_its_difficulty(table):
 def test_help_arrives_as_a_button_and_armor_is_headed_by_its_own_damage(table):
     table.given("assist bram mira", "set mira,bram --armor 2 -t 5/9", "damage bram,mira 6")
     offers = offers_to(table, "Mira")
-    assert (offers["Roll"].place, offers["Roll"].group[:14]) == ("due", "Help from Bram")
+    assert (offers["Roll"].place, offers["Roll"].group[:23]) == ("due", "Mira has help from Bram")
     assert offers["Mark an Armor Slot"].group.startswith("Mira takes 6 damage")
 
 
@@ -53,3 +53,25 @@ def test_a_condition_is_a_switch(table):
     assert offers_to(table, "Mira")["Hidden"].chosen is False
     switch = offers_to(table.given("effect add mira hidden"), "Mira")["Hidden"]
     assert (switch.chosen, switch.suggest.words()[:2]) == (True, ["effect", "end"])
+
+
+def test_the_leader_of_a_group_action_sees_who_has_yet_to_roll(table):
+    offers = offers_to(table.given("group bram"), "Bram")
+    assert "Mira may still roll" in offers["Lead the group action"].group
+    assert "Call it off" in offers
+    offers = offers_to(table.given("roll mira agility 9,4 --reaction --vs 10"), "Bram")
+    assert offers["Lead the group action"].group == "Bram's group action"
+    assert "Call it off" not in offers
+
+
+def test_a_form_lists_only_the_cards_that_may_be_taken_and_a_companion_has_buttons():
+    table = Driver().given("new T", "library add --sample", FERN, "card add fern Slack Water")
+    offers = offers_to(table.given("companion add fern Ash"), "Fern")
+    assert offers["Mark Ash's Stress"].detail == "0 of 3 marked"
+    assert offers["Ash"].place == "roll"
+    with table.open() as campaign:
+        offer, library = offers["Add a card"], campaign.library()
+        verb, draft = verb_of(offer.suggest.command), draft_of_offer(offer)
+        cards = next(inputs(campaign.game, campaign.state(), verb, draft, "Fern", library))
+        assert {library.get("card", name).numbers.level for name in cards.options} == {1}
+    assert "Slack Water" not in cards.options

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
-from typing import Annotated, Self
+from collections.abc import Collection, Sequence
+from typing import Annotated, Any, Self
 
 from msgspec import Meta
 from msgspec.structs import replace
 
-from ledger.games.daggerheart import shorthand
+from ledger.games.daggerheart import advancement, shorthand
 from ledger.games.daggerheart.character import CONDITIONS, HIDDEN
 from ledger.games.daggerheart.commands.fields import (
     FEATURES,
@@ -221,6 +221,14 @@ class AddCard(hooks.UsesLibrary, tag="card-add"):
 
     def with_library(self, library: Library, table: Table) -> Self:
         return with_printed_card(self, library)
+
+    @classmethod
+    def open_listings(cls, field: str, library: Library, table: Table, who: str) -> Sequence[Any]:
+        character = table.characters.get(who)
+        if field != "name" or not (character and character.build.classes):
+            return ()
+        cards = (card for card in library.listings("card") if card.name not in character.cards)
+        return [card for card in cards if advancement.may_take_card(character, card.numbers)]
 
 
 class SwapCard(Command, tag="card-swap"):

@@ -111,7 +111,7 @@ class Use(NonAttackRoll, hooks.UsesLibrary, tag="use"):
         return use_lines.with_library(self, library, table)
 
     @classmethod
-    def open_listings(cls, field: str, library: Library, table: Table, who: str) -> Sequence[str]:
+    def open_listings(cls, field: str, library: Library, table: Table, who: str) -> Sequence[Any]:
         if field != "form" or who not in table.characters:
             return ()
         from ledger.games.daggerheart import beastforms
