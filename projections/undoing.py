@@ -1,15 +1,15 @@
 """Says what an undo or a redo would take, so that its button can name it."""
 
-from ledger.campaign import Campaign, Submission
+from ledger.campaign import History
 from ledger.core.commands import Redo, Undo
 from ledger.core.refusals import Refusal
 from projections.narration import with_gists
 
 
-def describe_target(campaign: Campaign, command: Undo | Redo) -> str:
+def describe_target(history: History, command: Undo | Redo) -> str:
     """Describe the entries that an undo or a redo would affect, or return "" if there are none."""
     try:
-        entry = campaign.submit(Submission(command), dry_run=True).entry
+        entry = history.next_travel(command)
     except Refusal:
         return ""
-    return with_gists(campaign.history(), entry, entry.moved)
+    return with_gists(history, entry, entry.moved)

@@ -150,7 +150,7 @@ BUGS = [
         "bot/test_rate_limits.py::test_the_bot_pauses_between_attempts_while_it_is_rate_limited",
     ),
     Bug(
-        "bot/interaction.py",
+        "bot/on_command.py",
         "if not self._is_owner:",
         "if False:",
         "bot/test_permissions.py::test_nobody_else_can_act_or_open_a_file",

@@ -65,7 +65,7 @@ def _library_and_plans(view: Campaign, address: Address) -> dict[str, Any]:
     return {
         "address": address,
         "entry": view.entry().n,
-        "undo": describe_target(view, Undo()),
+        "undo": describe_target(view.history(), Undo()),
         "is_empty": not any(stock.values()),
         "stock": wording.counts(game, stock),
         "plurals": {kind: plural_of(game.shelves, kind) for kind in game.shelves},

@@ -13,7 +13,6 @@ from msgspec.structs import replace
 from ledger.campaign import Campaign, History
 from ledger.core.commands import Redo, Undo
 from ledger.core.entry import Entry
-from ledger.core.refusals import Refusal
 from ledger.mechanics.panel import Card, Offer
 from ledger.web import templating
 from ledger.web.controls import Controls, Holder
@@ -22,9 +21,9 @@ from ledger.web.links import Seat
 from ledger.web.live_story import STORY_LENGTH, Story
 from ledger.web.table_blocks import TableBlock, card_block_key, table_blocks
 from projections.countdowns import Clock
-from projections.narration import with_gists
 from projections.party import Status, status
 from projections.result_card import result_card
+from projections.undoing import describe_target
 
 MOST_AT_SIDE = 4
 
@@ -85,6 +84,9 @@ class ViewDrawer:
             lines.append(
                 self._pieces.get(item.told.entry, sources, _section, "story", [item], has_older)
             )
+        # Sealing the dice afresh is nothing that the table did, so it is never the headline.
+        played = (item.told.entry for item in items if not item.told.is_upkeep)
+        latest = history.entry(next(played, history.newest.n))
         return {
             "entry": table.entry,
             "name": table.campaign,
@@ -95,7 +97,7 @@ class ViewDrawer:
                 *(item.result.entry for item in items if item.result),
             ],
             "story": "\n".join(lines),
-            "latest": _section("latest_entry", result_card(history, history.newest)),
+            "latest": _section("latest_entry", result_card(history, latest)),
             "underway": _section("underway", table.panel.in_progress, table.panel.owed),
         }
 
@@ -127,8 +129,8 @@ class ViewDrawer:
             has_library = bool(history.game.shelves)
             stage = _section("welcome", has_library) + stage
         targets = {
-            "undo": _describe_target(history, Undo()),
-            "redo": _describe_target(history, Redo()),
+            "undo": describe_target(history, Undo()),
+            "redo": describe_target(history, Redo()),
         }
         # A long list, such as everyone's downtime moves, needs more room than the screen's side.
         due = controls.due()
@@ -176,15 +178,6 @@ def _without_workings(table: Status) -> Status:
     party = tuple(replace(card, workings=tuple) for card in table.panel.party)
     foes = tuple(replace(card, workings=tuple) for card in table.panel.foes)
     return replace(table, panel=replace(table.panel, party=party, foes=foes))
-
-
-def _describe_target(history: History, command: Undo | Redo) -> str:
-    """Describe the entries that an undo or a redo would affect, or return "" if there are none."""
-    try:
-        entry = history.next_travel(command)
-        return with_gists(history, entry, entry.moved)
-    except Refusal:
-        return ""
 
 
 def _stage_blocks(table: Status) -> list[TableBlock]:

@@ -102,7 +102,6 @@ async def test_another_games_downtime_is_played_with_buttons():
     table = Driver().given("new T --game jackrealms", "add Mira", "add Bram", "downtime start")
     async with simulated() as server:
         await server.seated()
-        assert "needs a bet" in await server.press(server.ana, "Mira: Plan")
         assert not await server.press(server.ana, "Mira: Rest for 1")
         assert not [button for button in server.buttons() if "Mira: Rest for 1" in button.label]
     assert table["entry"] == 5

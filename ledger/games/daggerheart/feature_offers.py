@@ -231,7 +231,10 @@ def _chosen_payment(way: Way) -> str:
 
 
 def _label_of_payment(way: Way) -> dict[str, str]:
-    return {"pay": f"{_chosen_payment(way).title()} to pay"} if _chosen_payment(way) else {}
+    resource = _chosen_payment(way)
+    if not resource:
+        return {}
+    return {"pay": "Tokens to pay" if resource == "token" else f"{resource.title()} to pay"}
 
 
 def _amounts_to_pay(table: Table, who: str, held: Held, way: Way) -> dict[str, list[str]]:
