@@ -87,6 +87,7 @@ def test_the_manuals_settings_stream_and_take_a_large_library(table, behind, vis
 
 
 def test_a_proxys_own_pages_are_put_in_words(table, behind, visit):
+    table.given("session end")
     sign_in = 'default_type text/html; return 200 "<html><h1>Sign in</h1></html>";'
     link = behind(
         f"location / {{ {PASS} }} location ~ /act$ {{ return 403; }}"
@@ -109,7 +110,7 @@ def test_a_proxys_own_pages_are_put_in_words(table, behind, visit):
     expect_and_close_dialog("cannot be reached")
     button(gm, "Mira", exact=True).click()
     expect_and_close_dialog("did not pass that on")
-    assert table["entry"] == 4
+    assert table["entry"] == 5
 
 
 def test_a_proxys_404_is_not_taken_for_a_renewed_link(table, serve, visit):

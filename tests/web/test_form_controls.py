@@ -45,6 +45,7 @@ def test_a_tap_on_a_box_moves_the_track_to_that_box(table, serve, visit):
 
 
 def test_back_closes_the_dialog_and_a_half_filled_form_opens_again(table, serve, visit):
+    table.given("session end")
     link = serve(table).links["GM"]
     gm = visit(link + "log", LAPTOP)
     gm.get_by_role("link", name="Table").click()
