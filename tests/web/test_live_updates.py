@@ -5,6 +5,7 @@ import threading
 from contextlib import closing
 from pathlib import Path
 
+import httpx
 import pytest
 from starlette.exceptions import HTTPException
 
@@ -76,3 +77,9 @@ def test_a_stream_ends_if_its_first_drawing_fails(table):
         assert [message async for message in room.stream(token)] == [b"retry: 500\n\n"]
 
     with_room(table, scenario)
+
+
+def test_a_fresh_seal_is_never_the_headline(table, serve):
+    table.given("note the ferry sinks", "reseal")
+    now = httpx.get(serve(table).links["Players"] + "now", trust_env=False).json()
+    assert "the ferry sinks" in now["latest"]
