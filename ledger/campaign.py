@@ -15,6 +15,11 @@ from typing import TYPE_CHECKING, Any, Self, TypedDict, TypeVar, Unpack
 
 from msgspec import Struct
 
+# The store is imported first so that eventsourcing loads near the top of the call stack. From deep
+# in the engine's imports, it makes CPython grow and shrink that stack hundreds of times.
+from ledger.store import Gone, Location, is_database, is_url, locate
+
+# isort: split
 from ledger import games
 from ledger.core.commands import FORMAT, Correct, Create, Redo, Rewind, Strike, Undo
 from ledger.core.entry import Entry
@@ -35,7 +40,6 @@ from ledger.kit.lines import Parsed, build, parse
 from ledger.kit.split import split
 from ledger.mechanics.library import LIBRARY, Library
 from ledger.mechanics.names import match
-from ledger.store import Gone, Location, is_database, is_url, locate
 
 if TYPE_CHECKING:
     from ledger.engine.log.follower import Follower

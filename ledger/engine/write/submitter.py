@@ -14,7 +14,6 @@ from ledger.core.refusals import Fault, Refusal
 from ledger.core.vocabulary import Command
 from ledger.engine.log.history import History
 from ledger.engine.write.on_record import require_open_request
-from ledger.engine.write.retries import entry_already_made
 from ledger.engine.write.submission import Done, Submission
 from ledger.engine.write.transaction import Transaction
 from ledger.kit.lines import Parsed
@@ -113,8 +112,11 @@ class Submitter:
         submission = self._with_library(submission)
         if submission.change is not None:
             submission = self._complete_correction(submission)
-        if submission.id and (earlier := entry_already_made(self._reader, submission)):
-            return self._repeat(earlier)
+        if submission.id:
+            from ledger.engine.write.retries import entry_already_made
+
+            if earlier := entry_already_made(self._reader, submission):
+                return self._repeat(earlier)
         return self._write(submission, dry_run, is_outermost, joined)
 
     def _repeat(self, earlier: Entry) -> Done:
