@@ -23,6 +23,7 @@ from ledger.mechanics.turn import Reroll
 # An undo of more entries than this gives only their numbers, and not what each one was.
 MOST_GISTS = 5
 LONGEST_GIST = 120
+SECRET_RECORDED = "The GM records a secret."
 
 
 class Told(Value, omit_defaults=False):
@@ -42,9 +43,14 @@ class Told(Value, omit_defaults=False):
         return " ".join((self.headline, *self.lines))
 
     @property
+    def is_bare_secret(self) -> bool:
+        """Return whether this reader learns only that there is a secret, which rolled no dice."""
+        return self.kind == "secret" and self.text == SECRET_RECORDED and not self.note
+
+    @property
     def is_upkeep(self) -> bool:
-        """Return whether the entry is no news: opening a backup makes one that nobody asked for."""
-        return self.kind == "reseal"
+        """Return whether the entry is no news, as a fresh seal or the GM's preparing is."""
+        return self.kind == "reseal" or self.is_bare_secret
 
 
 def tell(history: History, entry: Entry, step: Step | None = None, *, quote: bool = False) -> Told:
@@ -56,7 +62,7 @@ def tell(history: History, entry: Entry, step: Step | None = None, *, quote: boo
     command = step.full_command
     headline = ""
     if isinstance(command, commands.Secret):
-        headline = "The GM rolls in secret." if command.rolled else "The GM records a secret."
+        headline = "The GM rolls in secret." if command.rolled else SECRET_RECORDED
     elif isinstance(command, commands.Bookkeeping):
         headline = _bookkeeping_headline(history, entry, quote)
 

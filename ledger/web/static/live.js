@@ -66,7 +66,7 @@ function onUpdate(update) {
   if (isLivePage) drawSections(update);
   const previousEntry = document.body.dataset.entry;
   if (previousEntry && previousEntry !== String(update.entry)) {
-    if (isTv) celebrateLatest();
+    if (isTv) celebrateLatest(previousEntry);
     refreshDialog();
     refreshPageContent();
   }

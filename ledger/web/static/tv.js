@@ -47,8 +47,10 @@ function isSqueezed(stage) {
 }
 
 // Show the latest entry large for a few seconds, if it is a roll. Any other entry ends the moment,
-// so that an undo takes a roll off the screen at once.
-export function celebrateLatest() {
+// so that an undo takes a roll off the screen at once. An entry that is no news changes nothing.
+export function celebrateLatest(previousEntry) {
+  const shownEntry = new URL(document.querySelector("#latest a").href).searchParams.get("entry");
+  if (Number(shownEntry) <= Number(previousEntry)) return;
   const moment = document.getElementById("moment");
   const roll = document.querySelector("#latest [data-scored]");
   clearTimeout(momentTimer);
