@@ -1,7 +1,6 @@
 """Opens the listening socket, and serves the tables on it."""
 
 import asyncio
-import gc
 import ipaddress
 import secrets
 import socket
@@ -16,7 +15,7 @@ import uvicorn
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from ledger.core.refusals import Refusal
-from ledger.web import connections, links
+from ledger.web import connections, garbage, links
 from ledger.web.first_page import CreateCampaign, first_page_app
 from ledger.web.link_index import LinkIndex
 from ledger.web.open_tables import TableRouter
@@ -102,9 +101,6 @@ def run(
     connections.raise_open_file_limit()
     # By default, each query and each send could wait 5 ms for another thread to release the GIL.
     sys.setswitchinterval(0.001)
-    # A full collection stops a server of many tables for a second, and by default the pieces that
-    # each write replaces would soon bring one on.
-    gc.set_threshold(10_000, 5, 2)
     server = _Server(listener, proxy_names, public_url, open_tables, first_page)
     with suppress(KeyboardInterrupt):
         # uvicorn is given no socket, since `connections.accept_forever` accepts in its place.
@@ -163,9 +159,11 @@ class _Server(uvicorn.Server):
         self._lobby: TableRouter | None = None
         self._accept_task: asyncio.Task[None]
         self._lobby_task: asyncio.Task[None]
+        self._garbage_task: asyncio.Task[None]
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
+        self._garbage_task = asyncio.create_task(garbage.collect_forever())
         if self._first_page:
             token = secrets.token_urlsafe(links.TOKEN_BYTES)
             self._current_app = first_page_app(token, self._first_page.create, self._serve_tables)
