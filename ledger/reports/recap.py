@@ -260,6 +260,10 @@ def _best_and_worst(recap: Recap) -> Iterator[Line]:
 
 def _ending(recap: Recap) -> Iterator[Line]:
     for ending in recap.ending:
-        values = (f"{reading.label} {amount(reading)}" for reading in ending.readings)
+        # A recap names what is still on someone, and leaves its numbers to the sheet.
+        values = (
+            f"{each.label} ({each.brief})" if each.brief else f"{each.label} {amount(each)}"
+            for each in ending.readings
+        )
         state = ", ".join((*ending.alerts, *values)) or "unharmed"
         yield _item(None, f"{ending.name or 'The table'}:", state)

@@ -197,7 +197,18 @@ def as_one_roll(terms: Iterable[tuple[str, str]]) -> str:
                 roll += part if part[0] in "+-" else f"+{part}"
     if flat_bonus:
         roll += f"{flat_bonus:+}"
-    return roll.lstrip("+")
+    return without_notation(roll.lstrip("+"))
+
+
+def without_notation(roll: str) -> str:
+    """Return a roll in a player's words, so that "3d6kh2+1" becomes "best 2 of 3d6 + 1"."""
+    return re.sub(r"(\+?)(\d+d\d+)kh(\d+)([+-]?)", _best_of, roll)
+
+
+def _best_of(dice: re.Match[str]) -> str:
+    before, rolled, kept, after = dice.groups()
+    best = "best" if kept == "1" else f"best {kept}"
+    return f"{before and ' + '}{best} of {rolled}{after and f' {after} '}"
 
 
 def waiting_damage(hit: WaitingHit) -> str:

@@ -44,7 +44,7 @@ def in_words(table: Table, who: str, held: Held, way: Way) -> str:
         words += f"; {limit.left} left"
     if held.mechanics.rest and way.when != "use":
         words += f"; but not {held.mechanics.rest}"
-    return words + (" (read from the text)" if held.mechanics.source == "text" else "")
+    return words
 
 
 def _with_numbers(table: Table, who: str, step: FeatureStep) -> FeatureStep:
@@ -74,6 +74,8 @@ def as_a_line(table: Table, answer: Answer) -> Owed:
         take = Suggest(commands.Damage, **which, use=(taken,))
     to_whom = "" if answer.subject == who else f" for {answer.subject}"
     words = in_words(table, who, answer.held, way)
+    if answer.held.mechanics.source == "text":
+        words += ", going by its text"
     return Owed(f"{who} may use {answer.name}{to_whom} ({words})", (take,), holder=who)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from ledger.games.daggerheart.descriptions import BONUS_LABELS, until
+from ledger.games.daggerheart.descriptions import BONUS_LABELS, until, without_notation
 from ledger.games.daggerheart.stat_blocks import TRAITS, Mechanics
 from ledger.games.daggerheart.state import TRACK_LABELS
 from ledger.games.daggerheart.steps import (
@@ -89,6 +89,8 @@ RECIPIENTS = {
     "attacker": "the attacker",
     "companion": "a companion",
 }
+# The word that comes before a step's recipients, by its verb, if that is not "for".
+PREPOSITIONS = {"damage": "to", "condition": "on", "end": "on"}
 FOR_EACH = {"paid": "one paid", "targets": "target", "users": "who takes part"}
 AMOUNT_WORDS = {
     "any": "any amount of",
@@ -146,7 +148,7 @@ def step(known: FeatureStep) -> str:
         words.append(_action(known))
     whom = known.recipients if known.mark or known.lose == "hope" else ""
     if (known.to or whom) in RECIPIENTS and not (known.roll or known.react):
-        words.append(f"({RECIPIENTS[known.to or whom]})")
+        words += (PREPOSITIONS.get(known.verb, "for"), RECIPIENTS[known.to or whom])
     return " ".join([*words, *_needs(known.needs)]) + until(known.until)
 
 
@@ -165,7 +167,7 @@ def _action(known: FeatureStep) -> str:
             half = ", for half" if known.half else ""
             return f"{_trait(what)} reaction roll{difficulty}{half}".lstrip()
         case "damage":
-            dice = "the usual" if what == WEAPON else _counted(what, known)
+            dice = "the usual" if what == WEAPON else without_notation(_counted(what, known))
             kind = " ".join(filter(None, ("direct" * known.direct, known.type, "damage")))
             return (
                 f"{kind} equal to {dice}"

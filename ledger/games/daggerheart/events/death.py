@@ -120,6 +120,11 @@ class BlazedOut(DeathMove, tag="blazed-out"):
         against = f" against {listed(self.hit)}" if self.hit else ""
         return f"{blaze} A critical success{against}."
 
+    def score(self) -> Score:
+        against = f" against {listed(self.hit)}" if self.hit else ""
+        title = sentence(f"{self.who} goes out in a Blaze of Glory", self.action).removesuffix(".")
+        return Score(title, None, f"Critical success{against}", "green")
+
     def for_a_recap(self) -> str:
         return sentence(f"{self.who} goes out in a Blaze of Glory", self.action)
 
