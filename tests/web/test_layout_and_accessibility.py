@@ -38,6 +38,23 @@ def test_the_gm_and_a_player_see_a_whole_fight_without_scrolling(serve, visit):
     assert is_in_sight(mira, "#mine .gauge, #mine .rolls button, .pools, .clocks")
 
 
+def test_the_gms_prompts_get_the_side_column_when_it_is_full(serve, visit):
+    table = crowded(characters=6).given("assist bram mira", "assist odo pim")
+    table.given(*(f"foe add Mudling --in Later{number}" for number in range(4)))
+    table.given(*(f"attack {who} 19 --by troll" for who in ("bram", "odo", "ilse")))
+    gm = visit(serve(table).links["GM"], LAPTOP)
+    assert is_in_sight(gm, "#latest, #due, #due button, #underway, #staged")
+    assert gm.locator("#due").evaluate("(due) => due.scrollHeight - due.clientHeight") <= 4
+    assert Axe().run(gm).response["violations"] == []
+
+
+def test_an_unfinished_sheet_does_not_push_the_adversaries_off_a_phone(serve, visit):
+    mira = visit(serve(crowded(characters=2, moths=1)).links["Mira"])
+    assert is_in_sight(mira, ".foe:nth-child(-n + 4)")
+    link, foes = mira.get_by_role("link", name="Finish the sheet"), mira.locator(".foe").last
+    assert link.bounding_box()["y"] > foes.bounding_box()["y"]
+
+
 def test_the_tv_fits_eight_characters_and_twelve_adversaries(serve, visit):
     tv = visit(serve(crowded(characters=8, moths=8)).links["Players"], TV)
     for width, height in ((1920, 1080), (960, 540)):

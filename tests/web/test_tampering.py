@@ -6,13 +6,14 @@ from pathlib import Path
 
 import httpx
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from ledger.core.refusals import Damaged
 from ledger.web import damage_check
 from tests.hosting.conftest import command
 from tests.support.tampering import alter
-from tests.web.screens import TV
+from tests.web.screens import LAPTOP, PHONE, TV
 
 SEATS = ("GM", "Players", "Mira")
 AS_A_BROWSER = {"Accept": "text/html,*/*"}
@@ -140,3 +141,14 @@ def test_the_tv_shows_the_warning_and_opens_the_audit(table, serve, visit):
     expect(tv.get_by_role("dialog")).to_contain_text("Entry #5 is not as the ledger wrote it")
     alter(table, FALSE_DIE, TRUE_DIE)
     expect(tv.locator("#warning")).to_have_count(0)
+
+
+def test_axe_finds_nothing_in_the_warning_on_any_screen(table, serve, visit):
+    links = serve(table.given("roll mira 10,4", "note a")).links
+    alter(table, TRUE_DIE, FALSE_DIE)
+    for who, device in (("GM", LAPTOP), ("Mira", PHONE), ("Players", TV)):
+        page = visit(links[who], device)
+        expect(page.get_by_role("alert")).to_be_in_viewport(ratio=1)
+        for scheme in ("light", "dark"):
+            page.emulate_media(color_scheme=scheme)
+            assert Axe().run(page).response["violations"] == [], (who, scheme)
