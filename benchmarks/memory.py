@@ -11,7 +11,17 @@ import tempfile
 import time
 import uuid
 
-from benchmarks.hosting import PARTY, Server, Tables, follow, new_client, send, served, set_up
+from benchmarks.hosting import (
+    EARLIER_ROLLS,
+    PARTY,
+    Server,
+    Tables,
+    follow,
+    new_client,
+    send,
+    served,
+    set_up,
+)
 
 CAMPAIGNS = 4
 ROLLS_IN_A_SESSION = 60
@@ -50,10 +60,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("database", nargs="?")
     parser.add_argument("--sessions", type=int, default=20, help="in each of four campaigns")
+    parser.add_argument("--earlier", type=int, default=EARLIER_ROLLS, help="rolls made beforehand")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         place = options.database or folder
-        tables = set_up(place, CAMPAIGNS)
+        tables = set_up(place, CAMPAIGNS, options.earlier)
         with served(place) as server:
             asyncio.run(measure(server, tables, options.sessions))
 
