@@ -161,7 +161,9 @@ def _teamwork(table: Table, who: str) -> Iterator[Offer]:
     yield tag_team.at(
         "roll", detail=price, lacking="once a session" if character.tag_teamed else lacking
     )
-    yield offer("Group action", commands.StartGroupAction).at("roll", detail="you lead", asks=True)
+    group = offer("Group action", commands.StartGroupAction, vs=...)
+    labels = {"vs": "Difficulty of the others' rolls, if the GM has said"}
+    yield group.at("roll", detail="you lead", asks=True, labels=labels)
 
 
 def _allies(table: Table, who: str) -> list[str]:

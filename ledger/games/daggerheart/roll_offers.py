@@ -68,7 +68,13 @@ def rolls_asked_for(table: Table, character: Character) -> Iterator[Offer]:
         if leads and (waiting := [name for name in others if name not in group.reactions]):
             heading += f": {listed(waiting)} may still roll, before the leader does"
         part = roll(heading, label, trait=list(TRAITS), vs=..., reaction=not leads)
-        yield part.at("due") if leads else part.at("due", required=("vs",), labels=BACKING_LABELS)
+        if leads:
+            yield part.at("due")
+        elif group.difficulty is None:
+            yield part.at("due", required=("vs",), labels=BACKING_LABELS)
+        else:
+            labels = ROLL_LABELS | {"vs": f"Difficulty, if not {group.difficulty}"}
+            yield part.at("due", detail=f"Difficulty {group.difficulty}", labels=labels)
         if leads and not group.reactions:
             yield Offer(heading, "Call it off", Suggest(commands.CallOff), "due")
     team = table.tag_team

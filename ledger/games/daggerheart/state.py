@@ -298,6 +298,7 @@ class GroupAction(Value):
 
     leader: str
     reactions: dict[str, int] = {}  # by ally, what their reaction roll adds to the leader's roll
+    difficulty: int | None = None  # of each reaction roll that gives none of its own
 
 
 class Readied(Value):
@@ -323,7 +324,7 @@ class CalledReaction(Value):
 class Table(kit.Table):
     """The whole state of a Daggerheart campaign."""
 
-    version = 5
+    version = 6
 
     characters: dict[str, Character] = {}
     fear: int = 0
@@ -655,7 +656,7 @@ class _Renaming:
 
     def group_action(self, group: GroupAction) -> GroupAction:
         reactions = tables.rekeyed(group.reactions, self.old, self.new)
-        return GroupAction(self.name(group.leader), reactions)
+        return replace(group, leader=self.name(group.leader), reactions=reactions)
 
 
 def without_targets(hit: StoredHit, names: Collection[str]) -> StoredHit:

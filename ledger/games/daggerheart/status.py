@@ -153,4 +153,6 @@ def _team_rolls_to_make(table: Table) -> Iterator[Owed]:
             yield Owed("Choose which Tag Team roll to keep", (keep,))
     if group := table.group:
         roll = Suggest(commands.Roll, trait=..., vs=...)
+        if group.difficulty is not None:
+            roll = Suggest(commands.Roll, trait=...)
         yield Owed(f"The others make reaction rolls, and then {group.leader} rolls", (roll,))

@@ -42,6 +42,12 @@ def test_a_roll_in_a_group_action_requires_its_difficulty(table):
         assert {each.name for each in form if each.required} == {"trait", "vs"}
 
 
+def test_a_group_actions_difficulty_is_asked_for_only_once(table):
+    assert "vs" in offers_to(table, "Bram")["Group action"].suggest.fields
+    offer = offers_to(table.given("group bram --vs 12"), "Mira")["Make a reaction roll"]
+    assert (offer.detail, offer.required) == ("Difficulty 12", ())
+
+
 def test_help_arrives_as_a_button_and_armor_is_headed_by_its_own_damage(table):
     table.given("assist bram mira", "set mira,bram --armor 2 -t 5/9", "damage bram,mira 6")
     offers = offers_to(table, "Mira")

@@ -31,6 +31,7 @@ from ledger.kit import (
     Also,
     Ask,
     Command,
+    Count,
     Die,
     ForTheGM,
     Matcher,
@@ -326,6 +327,10 @@ class StartGroupAction(Command, tag="group"):
 
     usage = ROLLS("group NAME", "group mira", by=PLAYERS)
     who: Who
+    vs: Annotated[
+        Count | None,
+        Ask("The difficulty of the others' reaction rolls.", "-v", title="Difficulty"),
+    ] = None
 
 
 class CallOff(Command, tag="call-off"):

@@ -268,11 +268,17 @@ class TagTeamsRefreshed(Aside, tag="tag-teams-refreshed"):
 
 
 class GroupActionStarted(Event, tag="group-started"):
-    says = "{who} leads a group action."
     who: str
+    difficulty: int | None = None
+
+    def tell(self) -> str:
+        text = f"{self.who} leads a group action."
+        if self.difficulty is None:
+            return text
+        return f"{text} The others roll against {self.difficulty}."
 
     def apply(self, table: Table) -> Table:
-        return replace(table, group=GroupAction(self.who))
+        return replace(table, group=GroupAction(self.who, difficulty=self.difficulty))
 
 
 class LeaderBacked(Aside, tag="leader-backed"):

@@ -237,6 +237,8 @@ def _back_the_leader(
             Suggest(Roll, "To end the group action", who=group.leader),
         )
     if command.vs is None:
+        attempt = replace(attempt, difficulty=group.difficulty)
+    if not attempt.has_difficulty:
         raise Refusal(
             f"a roll in {group.leader}'s group action needs a difficulty.", Give(Roll, "vs")
         )

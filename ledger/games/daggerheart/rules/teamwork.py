@@ -109,7 +109,7 @@ def keep(turn: Turn[Table], command: Keep) -> Events:
 def start_group_action(turn: Turn[Table], command: StartGroupAction) -> Events:
     _require_no_teamwork_under_way(turn.table)
     require_active(turn.table, command.who)
-    yield events.GroupActionStarted(command.who)
+    yield events.GroupActionStarted(command.who, command.vs)
 
 
 @decides(CallOff)

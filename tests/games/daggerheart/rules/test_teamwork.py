@@ -32,6 +32,16 @@ def test_a_tag_team_gives_nothing_until_one_roll_is_kept_for_both(story):
     story.given("gain mira hope 3").refused("tag-team mira bram", "this session already")
 
 
+def test_a_group_actions_difficulty_serves_each_ally_who_gives_none(story):
+    story.given("add Cy --hp 5", "add Di --hp 5", "add Em --hp 5", "group mira --vs 13")
+    story.given("set mira --name Mara")
+    story.when("roll bram 9,4").then(Rolled, LeaderBacked("Bram", "Mara", 1))
+    story.when("roll cy 9,4 --vs 14").then(Rolled, LeaderBacked("Cy", "Mara", -1))
+    story.when("roll di,em -d 9,4,2,1")
+    story.then(Rolled, LeaderBacked("Di", "Mara", 1), Rolled, LeaderBacked("Em", "Mara", -1))
+    assert story.when("roll mara 9,4").event(Rolled).against is None
+
+
 def test_a_group_action_adds_each_reaction_to_the_leaders_roll(story):
     story.given("add Cy --hp 5", "group mira").refused("roll bram 9,4", "needs a difficulty")
     story.when("roll bram 9,4 --vs 13").then(Rolled, LeaderBacked("Bram", "Mira", 1))
