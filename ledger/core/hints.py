@@ -41,6 +41,10 @@ class Suggest:
 
     def words(self) -> list[str]:
         """Return the command as it is typed, with each word quoted for a shell."""
+        if not self.fields:
+            # Evaluating the command's fields would add a millisecond to an answer.
+            syntax = self.command.usage.syntax.split()
+            return [word.strip(".") for word in syntax if not word.startswith("[")]
         remaining = _with_targets_joined(self.fields)
         words: list[str] = []
         for place in places_of(self.command):
