@@ -30,8 +30,6 @@ from ledger.engine.log.history import History, ReplayedStep, Session, involved
 from ledger.engine.log.journal import PAGE
 from ledger.engine.opening import open_campaign
 from ledger.engine.proof.copy_detection import campaign_id, last_backup, was_copied_from
-from ledger.engine.write import seats
-from ledger.engine.write.seats import UNEXPLAINED
 from ledger.engine.write.submission import GM, Done, DrawTaken, NextDraw, Submission
 from ledger.engine.write.submitter import GM_SEAT, Submitter, require_gm
 from ledger.engine.write.transaction import Transaction
@@ -47,6 +45,7 @@ if TYPE_CHECKING:
     from ledger.engine.merge.results import Divergence, Merged, Unmergeable
     from ledger.engine.verify.results import Progress, Verified
     from ledger.engine.write.corrections import available_dice, gives_same_faces
+    from ledger.engine.write.seats import UNEXPLAINED
     from ledger.store.event_store import EntryStore
 
 __all__ = [
@@ -85,6 +84,7 @@ _LOADED_ON_DEMAND = {
     "Unmergeable": "ledger.engine.merge.results",
     "Progress": "ledger.engine.verify.results",
     "Verified": "ledger.engine.verify.results",
+    "UNEXPLAINED": "ledger.engine.write.seats",
     "available_dice": "ledger.engine.write.corrections",
     "gives_same_faces": "ledger.engine.write.corrections",
 }
@@ -166,6 +166,8 @@ class Campaign:
 
         The seat acts for the character `who`, or for any character if none is named.
         """
+        from ledger.engine.write import seats
+
         if who is None:
             return self if self.players else type(self)(self._transaction, seats.ANY_PLAYER)
         players = self.for_players()

@@ -64,3 +64,10 @@ def _local_date(time: str) -> str:
         return datetime.fromisoformat(time).astimezone().date().isoformat()
     except (ValueError, OverflowError, OSError):
         return ""
+
+
+def occasion_in_words(occasion: Occasion) -> str:
+    """Return the heading of the entries of one session and day."""
+    number, title, date = occasion
+    session = "Outside a session" if number is None else session_title(number, title)
+    return f"{session} · {date}" if date else session

@@ -7,7 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from ledger import command_index
-from ledger.campaign import UNEXPLAINED, Done, Submission
+from ledger.campaign import Done, Submission
 from ledger.cli.context import Context
 from ledger.cli.render import draw
 from ledger.core.refusals import BadUsage, Fault, Refusal, RulesChanged
@@ -123,6 +123,8 @@ def _parsed(app: Context, words: Sequence[str]) -> Parsed:
     except Refusal:
         if "--players" not in (as_option(word).lower() for word in words):
             raise
+    from ledger.campaign import UNEXPLAINED
+
     # A name was looked up in the GM's view, so the refusal could quote a secret.
     raise Refusal(*UNEXPLAINED)
 

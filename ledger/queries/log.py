@@ -15,9 +15,10 @@ from ledger.kit.query import Query
 from ledger.kit.report import Block, Line
 from ledger.queries.fields import Positive, SessionNumber
 from ledger.reports import log_graph
-from ledger.reports.entries import entry_line, occasion_in_words
+from ledger.reports.entries import entry_line
 from projections.log import Found, Sought, log, search
 from projections.log_graph import graph
+from projections.occasions import occasion_in_words
 
 
 class Log(Query, tag="log"):

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from ledger.kit.report import Line
 from projections.narration import Told
-from projections.occasions import Occasion, session_title
 
 
 def entry_line(told: Told, lead: str = "", indent: int = 0) -> Line:
@@ -24,10 +23,3 @@ def entry_paragraph(told: Told) -> Iterator[Line]:
 def bracketed(flags: tuple[str, ...]) -> str:
     """Return flags as plain text to put after a sentence: " [secret] [disputed]"."""
     return "".join(f" [{flag}]" for flag in flags)
-
-
-def occasion_in_words(occasion: Occasion) -> str:
-    """Return the heading of the entries of one session and day."""
-    number, title, date = occasion
-    session = "Outside a session" if number is None else session_title(number, title)
-    return f"{session} · {date}" if date else session

@@ -113,7 +113,8 @@ class FileStore:
         while that tool has the file open.
         """
         with suppress(sqlite3.OperationalError):
-            self._connection.execute("PRAGMA journal_mode = DELETE")
+            [(mode,)] = self._connection.execute("PRAGMA journal_mode = DELETE")
+            return bool(mode != b"wal")
         return self._execute("PRAGMA journal_mode") != [(b"wal",)]
 
     def refresh(self) -> None:

@@ -6,7 +6,6 @@ from ledger.campaign import Campaign, History
 from ledger.queries.stats import Statistics
 from ledger.reports.audit import details
 from ledger.reports.disputes import ruling
-from ledger.reports.entries import occasion_in_words
 from ledger.reports.verdict import verdict_sentence
 from ledger.web import templating
 from ledger.web.audit_buttons import audit_buttons, related_entries
@@ -14,7 +13,7 @@ from ledger.web.links import Seat
 from ledger.web.render import draw
 from projections.audit import Altered, audit_or_altered
 from projections.feed import FeedItem, feed
-from projections.occasions import Occasions, session_titles
+from projections.occasions import Occasions, occasion_in_words, session_titles
 from projections.search import people
 
 LOG_PAGE_SIZE = 50

@@ -20,7 +20,6 @@ from ledger.engine.log.journal import lines, newest_number, number_of_last
 from ledger.engine.log.reader import RECENT_STATES, LogReader
 from ledger.engine.log.snapshot_cache import SnapshotCache
 from ledger.engine.proof.copy_detection import CopyDetector
-from ledger.engine.write import seats
 from ledger.engine.write.entry_writer import BEFORE_FIRST_ENTRY, EntryWriter, Written
 from ledger.engine.write.submission import Submission, require_within_limits
 from ledger.kit.game import Game
@@ -157,6 +156,8 @@ class Transaction:
         self, seat: int, submission: Submission, *, trial: bool, alone: bool, joined: bool
     ) -> Written:
         """Add a player's entry. `alone` means that this is not inside an outer transaction."""
+        from ledger.engine.write import seats
+
         submission, depends_on_a_secret = seats.admit(self.reader, self._head, seat, submission)
         # A player who could see such a result and then roll it back could probe for the secret.
         if depends_on_a_secret and trial:
