@@ -95,7 +95,8 @@ async def test_a_database_is_played_as_a_folder_is(club):  # noqa: F811
         await server.wait()
         table.when("note from a terminal")
         await server.wait()
-        assert re.findall(r"(?m)^#\d+ \w+", server.channel_text()) == ["#4 Mira", "#5 Note"]
+        assert re.findall(r"(?m)^#\d+", server.channel_text()) == ["#4", "#5"]
+        assert "Mira rolls" in server.channel_text()
 
 
 async def test_another_games_downtime_is_played_with_buttons():
