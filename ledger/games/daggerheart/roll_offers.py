@@ -107,7 +107,7 @@ def attacks_by_weapon(table: Table, character: Character) -> Iterator[Offer]:
     who = character.name
     offer = partial(_roll_offer, table, "Attack")
     companions = table.companions_of(who) if character.spellcast and not character.form else {}
-    for name in (*_weapon_names(character), *companions):
+    for name in (*_weapon_names(character), *filter(table.can_be_hit, companions)):
         weapon = wielded(table, who, name)
         label = name[:1].upper() + name[1:]
         if foes := table.undefeated_foes:
@@ -151,8 +151,9 @@ def _weapon_names(character: Character) -> list[str]:
 
 
 def _things_to_attack_with(table: Table, character: Character) -> list[str]:
-    """Leave out weapons in a Beastform, and each card that is known to make no attack."""
+    """Leave out weapons in a Beastform, absent companions, and cards known to make no attack."""
     unusable = set(character.weapons) if character.form else set()
+    unusable |= {name for name in table.companions_of(character.name) if not table.can_be_hit(name)}
     unusable |= {
         held.name for held in held_by(table, character.name) if held.name in character.cards
     }

@@ -206,3 +206,16 @@ def test_a_condition_ends_as_its_text_says(play, ending, too_little, enough):
     play.given(f"library add {write('crab.toml', foe)}", "foe add crab", "sync mira hp=2 stress=2")
     assert play.given("use crab nip mira 18", too_little)["Mira.effects"] == ["Vulnerable"]
     assert play.given(enough)["Mira.effects"] == []
+
+
+def test_a_companion_who_has_left_the_scene_is_not_offered_as_an_attack(play):
+    def attacks_with_the_companion():
+        with play.open() as campaign:
+            offers = campaign.game.offers(campaign.state(), "Mira")
+            weapons = [offer.suggest.fields.get("weapon") or "" for offer in offers]
+        return [weapon for weapon in weapons if "Fang" in weapon]
+
+    play.given("companion add mira Fang")
+    assert attacks_with_the_companion()
+    play.given("mark fang stress 12")
+    assert not attacks_with_the_companion()
