@@ -255,6 +255,12 @@ def test_words_that_are_taken_back_leave_every_screen_of_the_players(table, slip
     assert MARKER in table.when("audit 5").lower()
 
 
+def test_a_withdrawn_name_that_is_also_a_tracks_key_damages_nothing(table):
+    table.given("countdown add armor 4", "set mira --armor 2", "rewind 4")
+    said = table.when("log --all --players")
+    assert ("2 Armor slots" in said, "[withdrawn]" in said) == (True, True)
+
+
 def test_an_undone_roll_at_an_undone_adversary_shows_without_the_name(table):
     table.given("foe add Zzyzx --hp 5 --difficulty 9", "roll mira 9,4 --vs zz", "damage zz 3")
     said = table.given("foe clear", "rewind 4").when("log --all --players")

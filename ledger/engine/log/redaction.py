@@ -6,6 +6,7 @@ names and free text that its events report in `Event.new_words`.
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -14,6 +15,7 @@ from msgspec.structs import asdict, replace
 
 from ledger.core.commands import Bookkeeping, OnRecord, Ruling, Secret, Travel
 from ledger.core.entry import Entry, Step
+from ledger.core.vocabulary import Event
 from ledger.engine.log.play_path import PlayPath, crossed
 from ledger.engine.log.reader import LogReader
 from ledger.engine.write.on_record import record
@@ -56,7 +58,7 @@ class Withdrawn:
         return replace(
             step,
             command=_blanked(step.command, None if is_their_source else words),
-            events=_blanked(step.events, words),
+            events=tuple(_blanked_event(event, words) for event in step.events),
             note="" if is_note_withdrawn else step.note,
         )
 
@@ -157,6 +159,22 @@ def _public_names(table: Any) -> set[str]:
     secret = {name for name, countdown in table.countdowns.items() if countdown.secret}
     names: set[str] = table.new_words()
     return names - secret
+
+
+def _blanked_event(event: Event, words: set[str]) -> Event:
+    """Withdraw words from an event, but not from a field that holds one of the game's own keys.
+
+    A countdown may be called "armor". Where that word names a track, it gives nothing away, and the
+    event could not be told without it.
+    """
+    for name, value in asdict(event).items():
+        blanked = _blanked(value, words)
+        if blanked != value:
+            changed = replace(event, **{name: blanked})
+            with suppress(LookupError):
+                changed.tell()
+                event = changed
+    return event
 
 
 def _blanked(value: Any, words: set[str] | None) -> Any:
