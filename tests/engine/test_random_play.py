@@ -24,6 +24,7 @@ from ledger.dice.sources import CARD, Recorded, RecordedWithoutExtras
 from ledger.engine.log.play_path import PlayPath
 from ledger.engine.log.timeline import evolve
 from ledger.exports import export
+from ledger.games.daggerheart.commands import TakeOffer
 from ledger.kit.command_line import line_for
 from ledger.mechanics.countdown_events import CountdownRevealed
 from ledger.mechanics.turn import Reroll
@@ -33,6 +34,7 @@ from projections.log import Sought, log
 from projections.party import status
 from projections.stats import stats
 from tests.support import stranger
+from tests.support.driver import Driver
 from tests.support.explore import Search, kinds
 from tests.support.improvise import A_SECRET, Unfillable
 
@@ -371,7 +373,9 @@ def test_random_play_reaches_every_event_and_agrees_with_the_model(name, monkeyp
     monkeypatch.setattr("os.urandom", random.Random(0).randbytes)
     monkeypatch.setattr("ledger.engine.log.reader.EVERY", 5)
     game, seen = search.game, set()
-    wanted = {*game.commands.values(), CountdownRevealed} - {commands.Secret, commands.Approve}
+    # An offer must match one feature and one entry, so chance seldom takes one. The next test does.
+    unlikely = {commands.Secret, commands.Approve, TakeOffer}
+    wanted = {*game.commands.values(), CountdownRevealed} - unlikely
     ways = sorted(search.firsts.items(), key=lambda pair: (-pair[1].step.n, pair[0].__name__))
     for round_ in range(3 * CAMPAIGNS):
         if round_ >= CAMPAIGNS and wanted <= seen:
@@ -392,3 +396,15 @@ def test_random_play_reaches_every_event_and_agrees_with_the_model(name, monkeyp
             play.check_copies(reopened, folder)
         seen = play.kinds
     assert names(wanted - seen) == []
+
+
+def test_an_offer_that_is_taken_late_agrees_with_the_model():
+    lines = ["add Mira --hp 6", "card add mira second cast", "roll mira 2,3 --vs 12"]
+    lines += ["use mira second 9,4", "undo", "redo", "mark mira hp"]
+    with Driver().given("new Random", "library add --sample").open() as campaign:
+        play = Play(campaign, Search(campaign.game, seed=1).improviser, set())
+        for line in lines:
+            play.follow(campaign.run(line).entry)
+            play.check()
+        assert TakeOffer in play.kinds
+        play.check_replay(campaign)
