@@ -62,8 +62,10 @@ def test_a_slow_answer_says_so_and_the_next_line_waits_its_turn(table, serve, vi
     gm = visit(serve(table).links["GM"], LAPTOP)
     held_requests = []
     gm.route("**/act", lambda route: held_requests.append(route), times=1)
-    gm.keyboard.type("/spend fear\nmark bram hp 2\n")
+    gm.get_by_placeholder("Find a command").fill("spend fear")
+    gm.keyboard.press("Enter")
     expect(gm.locator("#answer")).to_contain_text("No answer yet")
+    gm.keyboard.type("mark bram hp 2\n")
     held_requests[0].continue_()
     expect(gm.locator("#answer")).to_contain_text("Bram marks 2 HP")
     assert table["entry"] == 6
