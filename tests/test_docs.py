@@ -18,7 +18,8 @@ from ledger.kit.split import split
 from tests.support import plugin, stranger
 from tests.support.driver import ROOT, Driver, ledger, read, write
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+MANUAL = sorted(ROOT.glob("docs/*.md"))
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *MANUAL]
 TRANSCRIPT = re.compile(r"(?ms)(?<=^```console\n).*?(?=^```$)")
 EXAMPLE = re.compile(r"(?ms)(?P<head>^```python\n(?P<code>(?:(?!```).)*)```\n\n```\n).*?(?=^```$)")
 
@@ -94,9 +95,9 @@ def test_a_pages_links_lead_somewhere(page):
         assert anchor in anchors(page.parent / target if target else page), f"{target}#{anchor}"
 
 
-def test_the_readme_leads_to_every_page():
-    readme = read(PAGES[0])
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+def test_every_page_is_in_the_sites_navigation():
+    listed = re.findall(r"(?m)^ +- (\S+\.md)$", read(ROOT / "mkdocs.yml"))
+    assert [page.name for page in MANUAL if page.name not in listed] == []
 
 
 @pytest.mark.parametrize("game", games.GAMES)

@@ -43,7 +43,7 @@ def behind(table, serve):
 
 
 def nginx_settings_from_the_manual():
-    manual = (ROOT / "docs/backups-and-hosting.md").read_text("utf-8")
+    manual = (ROOT / "docs/hosting.md").read_text("utf-8")
     return re.search(r"```\w*\n(location .*?)```", manual, re.DOTALL)[1]
 
 
