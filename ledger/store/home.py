@@ -11,7 +11,7 @@ from typing import TypeVar
 
 import msgspec
 
-from ledger.store import local_state
+from ledger.core import local_state
 
 MACHINE_FILE = "machine"
 

@@ -214,7 +214,7 @@ def test_play_goes_on_if_the_users_folder_is_missing_or_damaged(table, harm, cap
 def test_a_memory_that_is_behind_or_cannot_be_written_costs_no_seal(table, monkeypatch):
     shutil.copy(table.location, "older.bak")
     table.when("dice d6")
-    monkeypatch.setattr("ledger.store.local_state.write", lambda *_: False)
+    monkeypatch.setattr("ledger.core.local_state.write", lambda *_: False)
     assert resealed(table.given("dice d6", "dice d6")) == []
     shutil.copy("older.bak", table.location)
     assert resealed(table.given("dice d6", "dice d6", "dice d6")) == [5]

@@ -11,9 +11,10 @@ from contextlib import suppress
 from hashlib import sha256, shake_256
 from pathlib import Path
 
+from ledger.core import local_state
+from ledger.core.local_state import FOLDER_ERRORS
 from ledger.core.streams import COMMITS
-from ledger.store import Location, Store, local_state
-from ledger.store.local_state import FOLDER_ERRORS
+from ledger.store import Location, Store
 
 FOLDER_PREFIX = "snapshots-"
 
