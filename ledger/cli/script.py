@@ -32,6 +32,8 @@ class RefusedLine(Refusal):
 class Script:
     """The text of a script. A `silent` one prints no answers, even to lines that only read."""
 
+    shows_progress = True
+
     def __init__(self, name: str, text: str, *, silent: bool = False) -> None:
         self.name = name
         self.silent = silent
@@ -67,6 +69,10 @@ class Script:
     def skip(self, number: int) -> None:
         """Leave out this line, and those before it, from now on."""
         self._last_skipped = number
+
+    def run_line(self, app: Context, number: int, line: str) -> None:
+        if words := split(line):
+            invoke(app, words)
 
     @contextmanager
     def reporting_line(self, number: int) -> Iterator[None]:
@@ -138,7 +144,7 @@ def play(app: Context, script: Script, *, dry_run: bool = False) -> range:
             used_sealed_dice = (after.seal, after.draw) != (before.seal, before.draw)
         return range(start.n + 1, campaign.entry().n + 1)
 
-    with app.progress("Playing", always=True) as progress:
+    with app.progress("Playing", always=script.shows_progress) as progress:
         try:
             return campaign.atomically(attempt, dry_run=dry_run)
         except RefusedLine as refusal:
@@ -161,8 +167,7 @@ def _run_lines(app: Context, script: Script, progress: Progress | None) -> None:
     for number, line, offset in script.lines():
         # `reporting_line` is inlined here, since a context manager per line is measurably slow.
         try:
-            if words := split(line):
-                invoke(app, words)
+            script.run_line(app, number, line)
         except Refusal as refusal:
             raise script.at_line(number, refusal) from None
         if progress:

@@ -38,10 +38,10 @@ def test_the_demo_is_told_truly_in_the_terminal_in_markdown_and_in_html():
         # Only the GM's own telling has the severity.
         assert re.search(r"Miller takes 12 damage(: \w+)?\. Odo's last spell", plain)
         assert re.search(
-            r"Deaths\W+(#86 )?In the fight with Miller: Odo goes out in a Blaze", plain
+            r"Deaths\W+(#91 )?In the fight with Miller: Odo goes out in a Blaze", plain
         )
-        assert re.search(r"Levels\W+(#96 )?Mira reaches level 2", plain)
-        assert re.search(r"Loot\W+(#95 )?Tess gains gold", plain)
+        assert re.search(r"Levels\W+(#101 )?Mira reaches level 2", plain)
+        assert re.search(r"Loot\W+(#100 )?Tess gains gold", plain)
         assert not re.search("Fear for the GM|that die was|Hope Die", plain)
     for name in ("Mira", "Bram", "Tess"):
         assert f"\n- {name} reaches level 2" in markdown

@@ -172,7 +172,7 @@ def test_the_slider_scrubs_and_plays_live_and_in_the_offline_recap(serve, visit,
         else serve(table).links["Players"] + "replay",
         live=False,
     )
-    odo = page.locator(".stage .card-5")
+    odo = page.locator(".stage .card-13")
     slider = page.get_by_role("slider")
     expect(page.locator(".current")).to_contain_text("ends" if offline else "begins")
     slider.press("End")
@@ -182,17 +182,17 @@ def test_the_slider_scrubs_and_plays_live_and_in_the_offline_recap(serve, visit,
     slider.fill("22")
     expect(odo).to_contain_text("dying")
     page.get_by_role("button", name="Play").click()
-    expect(page.locator(".current")).not_to_contain_text("#85")
+    expect(page.locator(".current")).not_to_contain_text("#90")
     page.get_by_role("button", name="Pause").click()
     assert page.locator(".signs .death").count() == 1
     assert page.locator(".signs .rest").count() == 1
     if not offline:
-        page.locator(".story li", has_text="#85").first.click()
+        page.locator(".story li", has_text="#90").first.click()
         page.get_by_role("link", name="Show it as it was played").click()
-        expect(page.locator(".story")).to_contain_text("Undid #83")
-        expect(page.locator(".current")).to_contain_text("#85")
+        expect(page.locator(".story")).to_contain_text("Undid #88")
+        expect(page.locator(".current")).to_contain_text("#90")
         page.get_by_role("link", name="Audit").click()
-        expect(page.get_by_role("dialog")).to_contain_text("#83")
+        expect(page.get_by_role("dialog")).to_contain_text("#88")
 
 
 def test_a_long_recap_has_contents_and_draws_each_chapter_as_the_server_would(visit):
