@@ -11,7 +11,7 @@ from tests.support.driver import ROOT
 from tests.web.conftest import Served
 from tests.web.screens import LAPTOP, PHONE, button, crowded, real_dice, submit
 
-FOLDER = ROOT / "docs"
+FOLDER = ROOT / "docs" / "pictures"
 
 
 def visit(browser, url, device):
