@@ -155,6 +155,13 @@ class Campaign:
     def close(self) -> None:
         self._transaction.store.close()
 
+    def release_file(self) -> None:
+        """Let go of the file until the next call, so that Windows lets a sync program replace it.
+
+        Call this before waiting for a person or a network. It does not slow the next call.
+        """
+        self._transaction.release_file()
+
     def __enter__(self) -> Self:
         return self
 

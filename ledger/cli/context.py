@@ -119,6 +119,11 @@ class Context:
             raise BadUsage(f"{self.running_in} cannot switch to another campaign.", "Leave out -c.")
         self.chosen = location
 
+    def release_file(self) -> None:
+        """Let go of the campaign's file, before waiting for someone to type."""
+        if self.opened:
+            self.opened.release_file()
+
     def close(self) -> None:
         if self.opened:
             self.opened.close()

@@ -33,6 +33,8 @@ class CommandCompleter(Completer):
             items = completer.get_completions(split(earlier_words), incomplete)
         except Refusal:
             return
+        finally:
+            self._app.release_file()
         for item in items:
             # The other types ask the user's own shell to complete the name of a file.
             if item.type == "plain":
@@ -75,6 +77,8 @@ class Prompt:
                 self._status_text = _status_line(current)
         except Refusal as refusal:
             return visible(refusal.cause)
+        finally:
+            self._app.release_file()
         return f" {visible(self._status_text)}"
 
 

@@ -61,6 +61,7 @@ class FileStore:
         self.path = path.absolute()
         self._label = label
         self._is_closed = False
+        self._is_connected = False
         self._connect(create_table=empty)
 
     def __str__(self) -> str:
@@ -84,6 +85,7 @@ class FileStore:
             except BaseException:
                 self._connection.close()
                 raise
+        self._is_connected = True
 
     def _configure_connection(self) -> None:
         # The recorder reads columns by name.
@@ -122,13 +124,23 @@ class FileStore:
         # the same, and keeps using the old file after a rename.
         if self._is_closed:
             raise Unavailable(f"{self._label} has been closed.", "Open it again.")
-        self._connection.close()
+        self.release_file()
         if not self.path.exists():
             raise Gone(f"{self._label} is gone.", "Put it back, or open it where it is now.")
         self._connect()
 
+    def release_file(self) -> None:
+        """Close the file until the next read or write. Windows cannot replace an open file."""
+        self._is_connected = False
+        self._connection.close()
+
+    def _reconnect_if_released(self) -> None:
+        if not self._is_connected:
+            self.refresh()
+
     def streams(self) -> list[str]:
         """Return the name of every stream in the file."""
+        self._reconnect_if_released()
         with self._errors_as_refusals():
             rows = self._execute("SELECT DISTINCT originator_id FROM stored_events")
             return [name.decode() for (name,) in rows]
@@ -143,6 +155,7 @@ class FileStore:
         limit: int | None = None,
     ) -> Sequence[Row]:
         upto = MAX_VERSION if upto is None else min(upto, MAX_VERSION)
+        self._reconnect_if_released()
         with self._errors_as_refusals():
             if newest or limit:
                 select = self._recorder.select_events
@@ -166,6 +179,7 @@ class FileStore:
 
     def append(self, rows: Sequence[NewRow]) -> None:
         events = to_stored_events(rows)
+        self._reconnect_if_released()
 
         def insert() -> None:
             try:
@@ -186,7 +200,7 @@ class FileStore:
 
     def close(self) -> None:
         self._is_closed = True
-        self._connection.close()
+        self.release_file()
 
     def _execute(self, statement: str, parameters: Sequence[object] = ()) -> list[Any]:
         """Run a statement, and return its rows as plain tuples."""

@@ -11,6 +11,7 @@ import pytest
 from ledger.campaign import Refusal
 from ledger.mechanics.notes import Note, RollDice
 from tests.support.driver import Driver, thawed
+from tests.support.systems import posix_only
 
 
 def by_rename(source, target):
@@ -32,6 +33,7 @@ def test_an_open_campaign_follows_a_replaced_file(table, put_back, theirs):
     with table.open() as campaign:
         campaign.do(Note("one"))
         campaign.do(Note("two"))
+        campaign.release_file()
         put_back("before.bak", table.location)
         table.given(*(f"note {text}" for text in theirs))
         assert campaign.receipt() == table.json("receipt")["receipt"]
@@ -40,7 +42,10 @@ def test_an_open_campaign_follows_a_replaced_file(table, put_back, theirs):
     assert table.json("verify")["ok"]
 
 
-@REPLACERS
+@pytest.mark.parametrize(
+    "put_back",
+    [shutil.copy, pytest.param(by_rename, marks=posix_only("Windows refuses to rename it then"))],
+)
 def test_work_is_done_again_if_the_file_is_replaced_in_the_middle_of_it(table, put_back):
     shutil.copy(table.location, "other.bak")
     Driver("other.bak").given("note theirs")
@@ -59,12 +64,14 @@ def test_work_is_done_again_if_the_file_is_replaced_in_the_middle_of_it(table, p
 def test_a_file_that_is_gone_or_is_another_campaign_is_refused_until_it_is_back(table):
     Driver("other.bak").given("new Other --game jackrealms")
     with table.open() as campaign:
+        campaign.release_file()
         Path(table.location).rename("aside")
         with pytest.raises(Refusal, match="is gone"):
             campaign.do(Note("x"))
         shutil.copy("other.bak", table.location)
         with pytest.raises(Refusal, match="a different one"):
             campaign.do(Note("x"))
+        campaign.release_file()
         Path("aside").replace(table.location)
         assert campaign.do(Note("x")).entry.n == 5
 

@@ -49,6 +49,7 @@ def discord(app: Context, place: str | None, all_campaigns: bool, owners: tuple[
     else:
         # If the campaign cannot be opened, say so before connecting to Discord.
         app.campaign()
+        app.release_file()
         location = app.location()
     with closing(CampaignPool(location, whole=all_campaigns)) as pool:
         campaigns = counted(len(pool.names()), "campaign")

@@ -34,6 +34,7 @@ def shell(app: Context) -> None:
             "dim",
         )
     while True:
+        app.release_file()
         try:
             words = split(read_line())
             if len(words) == 1 and words[0].lower() in EXIT_WORDS:

@@ -95,6 +95,7 @@ class Follower:
                     failing_since = time.monotonic()
                 elif time.monotonic() - failing_since >= FAULT_RETRY_SECONDS:
                     raise
+            self._transaction.release_file()
             time.sleep(POLL_SECONDS)
         return []
 

@@ -70,6 +70,11 @@ class Transaction:
             return self.store.path
         return None
 
+    def release_file(self) -> None:
+        """Close the campaign's file until it is next used. That use would reconnect anyway."""
+        if isinstance(self.store, FileStore):
+            self.store.release_file()
+
     def _refresh(self) -> int:
         """Return the newest stored entry's number, and drop any caches that are outdated.
 
