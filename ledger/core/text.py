@@ -18,13 +18,25 @@ def visible(text: str) -> str:
 
 def quoted(word: str) -> str:
     """Quote a name as one word of a suggested command, so that it is safe to paste into a shell."""
-    if sys.platform == "win32" and re.search(r'["$`\\!%“”„]', word):
-        # No quoting of these is safe in both cmd and PowerShell.
-        return "NAME"
+    if sys.platform == "win32":
+        return _quoted_for_windows(word)
     if re.fullmatch(PLAIN_WORD, word):
         return word
     if re.search(r'["$`\\!]', word):
         return "'" + word.replace("'", "'\"'\"'") + "'"
+    return f'"{word}"'
+
+
+def _quoted_for_windows(word: str) -> str:
+    # No quoting of these is safe in both cmd and PowerShell. A backslash is an ordinary character
+    # to both, unless it comes before the closing quote.
+    if re.search(r'["$`!%“”„]|\\$', word):
+        return "NAME"
+    if re.fullmatch(PLAIN_WORD, word):
+        return word
+    if word.startswith("\\\\"):
+        # `ledger shell` would read the two backslashes that start a share's path as one.
+        word = word.replace("\\", "/")
     return f'"{word}"'
 
 

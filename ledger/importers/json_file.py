@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 
 from ledger.core.refusals import Refusal
+from ledger.core.text import quoted
 from ledger.importers import file_kinds
 from ledger.importers.foundry_chat import json_log
 from ledger.importers.model import FileContents, Options, Remark
@@ -31,7 +32,8 @@ def read(file: str, text: str, game: Game[Any], options: Options) -> FileContent
     first = next(iter(documents.values()), {})
     if "hash" in first and "public" in first:
         raise Refusal(
-            f"{file} is a campaign's own export.", f"ledger new NAME --from {file} rebuilds it."
+            f"{file} is a campaign's own export.",
+            f"ledger new NAME --from {quoted(file)} rebuilds it.",
         )
     importers = importers_of(game)
     reader = importers.characters

@@ -14,6 +14,7 @@ from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteConnection, SQLi
 
 from ledger.core.refusals import RECOVER, Conflict, Refusal, Unavailable
 from ledger.core.streams import NewRow, Row
+from ledger.core.text import quoted
 from ledger.store.base import MAX_VERSION, TRY_SECONDS, Gone, retry_while_locked, to_stored_events
 from ledger.store.home import Home
 
@@ -328,7 +329,8 @@ class FileLocation:
     def require_free(self) -> None:
         if self.path.is_dir():
             raise Refusal(
-                f"{self} is a folder.", f"Name a file in it, as in {self.path / 'NEW.ledger'}"
+                f"{self} is a folder.",
+                f"Name a file in it, as in {quoted(str(self.path / 'NEW.ledger'))}",
             )
         if self.exists():
             raise Refusal(

@@ -7,6 +7,7 @@ from pathlib import Path, PureWindowsPath
 import pytest
 
 from ledger.core.text import quoted
+from ledger.kit.split import split
 from ledger.store import locate
 from ledger.store.sqlite import uri_of
 from tests.support.driver import Driver, folder_contents, ledger, write
@@ -39,11 +40,27 @@ def test_a_rename_that_a_virus_scanner_blocks_is_tried_again_or_leaves_nothing(
 
 def test_a_hint_on_windows_has_no_single_quotes_and_nothing_that_expands(monkeypatch):
     monkeypatch.setattr("sys.platform", "win32")
-    assert [quoted(name) for name in ("Old Tom", "$(calc)", "%PATH%")] == [
+    assert [quoted(name) for name in ("Old Tom", "$(calc)", "%PATH%", "a\\")] == [
         '"Old Tom"',
         "NAME",
         "NAME",
+        "NAME",
     ]
+
+
+@pytest.mark.parametrize(
+    ("path", "pasted"),
+    [
+        (r"srv\t (conflicted copy).ledger", r'"srv\t (conflicted copy).ledger"'),
+        (r"C:\games\t.ledger", r'"C:\games\t.ledger"'),
+        (r"\\nas\games\t.ledger", '"//nas/games/t.ledger"'),
+        ("t.ledger", "t.ledger"),
+    ],
+)
+def test_a_hint_on_windows_keeps_a_path(monkeypatch, path, pasted):
+    monkeypatch.setattr("sys.platform", "win32")
+    assert quoted(path) == pasted
+    assert [PureWindowsPath(word) for word in split(pasted)] == [PureWindowsPath(path)]
 
 
 def test_output_survives_a_windows_code_page(table):
