@@ -14,7 +14,7 @@ from ledger.cli.run_command import run_declared
 from ledger.cli.screen import OutputError, prepare_streams
 from ledger.cli.signals import install_signal_handlers
 from ledger.cli.terminal_commands import TERMINAL_COMMANDS
-from ledger.core.refusals import BadUsage, Refusal
+from ledger.core.refusals import BadUsage, Refusal, file_advice
 
 # bash, zsh and fish set this variable when they run `ledger` to complete a word.
 COMPLETION_VARIABLE = "_LEDGER_COMPLETE"
@@ -70,7 +70,7 @@ def run(app: Context, words: Sequence[str]) -> int:
         return SUCCESS
     except OSError as error:
         cause = f"{error.filename or 'a file'} could not be used: {error.strerror}."
-        refusal = Refusal(cause, "Check the path, and the space on the disk.")
+        refusal = Refusal(cause, file_advice(error, "Check the path, and the space on the disk."))
     except MemoryError:
         refusal = Refusal("there is not enough memory for that.", "Do it in smaller parts.")
     if app.committed:

@@ -9,11 +9,14 @@ from typing import Self
 
 from msgspec import Struct
 
-from ledger.core.refusals import Refusal
+from ledger.core.refusals import Refusal, file_advice
 
 # The seconds between retries of a rename. On Windows, a virus scanner or a sync program may hold
 # a new file open for a moment.
 PAUSES = (0.05, 0.1, 0.2, 0.4, 0.8)
+CHECK_THE_FOLDER = (
+    "Check that the folder exists, that you may write to it, and that the disk has space."
+)
 
 
 class _Draft(Struct):
@@ -80,7 +83,7 @@ def writing(path: Path | str) -> Iterator[None]:
     except (OSError, ValueError) as error:
         raise Refusal(
             f"{path} cannot be written: {getattr(error, 'strerror', None) or error}.",
-            "Check that the folder exists, that you may write to it, and that the disk has space.",
+            file_advice(error, CHECK_THE_FOLDER),
         ) from None
 
 

@@ -6,7 +6,7 @@ from typing import BinaryIO
 
 from ledger.core import limits
 from ledger.core.hints import Terminal
-from ledger.core.refusals import Refusal
+from ledger.core.refusals import Refusal, file_advice
 
 
 def read_bytes(path: Path) -> bytes:
@@ -14,7 +14,9 @@ def read_bytes(path: Path) -> bytes:
         with path.open("rb") as file:
             return read_all(file, str(path))
     except OSError as error:
-        raise Refusal(f"{path} cannot be read: {error.strerror}.", "Check the path.") from None
+        raise Refusal(
+            f"{path} cannot be read: {error.strerror}.", file_advice(error, "Check the path.")
+        ) from None
 
 
 def read_all(file: BinaryIO, name: str) -> bytes:

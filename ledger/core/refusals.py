@@ -1,5 +1,7 @@
 """Defines the exceptions with which the ledger refuses something."""
 
+import sys
+
 from ledger.core.hints import Advice, Suggest, Terminal, for_a_terminal
 
 RECOVER = "ledger recover NEW.ledger saves every entry before the first bad one."
@@ -80,3 +82,11 @@ class Withheld(Refusal):
 
 class Conflict(Exception):
     """Another writer committed first. The transaction is retried, so callers never see this."""
+
+
+def file_advice(error: Exception, usual: str) -> str:
+    """Return what to try about a file that could not be used. `usual` is for most errors."""
+    # Windows reports a file that another program holds open as it does a lack of permission.
+    if sys.platform == "win32" and isinstance(error, PermissionError):
+        return f"If it is open in another program, such as Excel, close it and try again. {usual}"
+    return usual

@@ -12,7 +12,7 @@ from pathlib import Path
 from ledger import games
 from ledger.core import limits
 from ledger.core.envelope import encode, game_of, unwrap
-from ledger.core.refusals import Damaged, Locked, Refusal
+from ledger.core.refusals import Damaged, Locked, Refusal, file_advice
 from ledger.core.streams import COMMITS, KEPT, Buffer, NewRow, Row
 from ledger.engine.log.journal import lines, newest_number
 from ledger.engine.log.reader import LogReader
@@ -132,7 +132,9 @@ def read_export(export: Location, progress: Progress | None = None) -> Iterator[
                 if progress and count % BATCH == 0:
                     progress(file.tell(), size)
     except OSError as error:
-        raise Refusal(f"{path} cannot be read: {error.strerror}.", "Check the path.") from None
+        raise Refusal(
+            f"{path} cannot be read: {error.strerror}.", file_advice(error, "Check the path.")
+        ) from None
 
 
 def _not_an_export(path: Path) -> Refusal:

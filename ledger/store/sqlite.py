@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
@@ -12,7 +13,7 @@ from urllib.parse import quote
 from eventsourcing.persistence import IntegrityError, PersistenceError
 from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteConnection, SQLiteDatastore
 
-from ledger.core.refusals import RECOVER, Conflict, Refusal, Unavailable
+from ledger.core.refusals import RECOVER, Conflict, Refusal, Unavailable, file_advice
 from ledger.core.streams import NewRow, Row
 from ledger.core.text import quoted
 from ledger.store.base import MAX_VERSION, TRY_SECONDS, Gone, retry_while_locked, to_stored_events
@@ -226,6 +227,11 @@ class FileStore:
         code = _error_code(error)
         if code == "SQLITE_NOTADB":
             return _not_a_campaign(self._label)
+        if code.startswith("SQLITE_CANTOPEN") and sys.platform == "win32":
+            return Unavailable(
+                f"{self._label} cannot be opened.",
+                file_advice(PermissionError(), "Check that you may write to it and its folder."),
+            )
         if code.startswith(("SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_PERM")):
             return self._read_only_refusal()
         if code.startswith(("SQLITE_FULL", "SQLITE_IOERR")) or isinstance(error, OSError):
@@ -348,7 +354,8 @@ def is_database(path: Path) -> bool:
             return file.read(len(SQLITE_HEADER)) == SQLITE_HEADER
     except OSError as error:
         raise Refusal(
-            f"{path} cannot be read: {error.strerror}.", "Check its permissions."
+            f"{path} cannot be read: {error.strerror}.",
+            file_advice(error, "Check its permissions."),
         ) from None
 
 

@@ -6,6 +6,7 @@ from pathlib import Path, PureWindowsPath
 
 import pytest
 
+from ledger.campaign import Refusal
 from ledger.core.text import quoted
 from ledger.kit.split import split
 from ledger.store import locate
@@ -84,3 +85,38 @@ def test_a_commit_reaches_the_disk_itself_on_macos(table):
     store = locate(table.location).open()
     assert store._execute("PRAGMA fullfsync") == [(1,)]
     store.close()
+
+
+def deny(*arguments, **options):
+    raise PermissionError(errno.EACCES, "Access is denied")
+
+
+@pytest.mark.parametrize("platform", ["win32", "linux"])
+@pytest.mark.parametrize(
+    ("denied", "line"),
+    [
+        ("replace", "export rolls.csv"),
+        ("open", "export rolls.csv"),
+        ("open", "play rolls.csv"),
+        ("open", "library add rolls.csv"),
+    ],
+)
+def test_a_file_that_is_denied_on_windows_may_be_open_elsewhere(
+    table, monkeypatch, platform, denied, line
+):
+    table.given("export rolls.csv", "library add --sample")
+    monkeypatch.setattr("time.sleep", lambda _: None)
+    with monkeypatch.context() as patch:
+        patch.setattr("sys.platform", platform)
+        patch.setattr(Path, denied, deny)
+        said = table.run(line).said
+    assert "Access is denied" in said
+    assert ("close it and try again" in said) == (platform == "win32")
+
+
+def test_a_campaign_that_windows_cannot_open_may_be_open_elsewhere(table, monkeypatch):
+    monkeypatch.setattr("sys.platform", "win32")
+    monkeypatch.setattr("ledger.store.sqlite.uri_of", lambda path: "file:missing?mode=rw")
+    with pytest.raises(Refusal, match="cannot be opened") as refused:
+        table.open()
+    assert "close it and try again" in refused.value.hint

@@ -10,7 +10,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple
 
 from ledger.core import limits
-from ledger.core.refusals import Refusal
+from ledger.core.refusals import Refusal, file_advice
 from ledger.core.text import counted
 from ledger.importers import file_kinds
 from ledger.kit.importing.budget import GIVE_FEWER_FILES
@@ -70,7 +70,7 @@ def files_at(path: Path) -> Iterator[File]:
                 yield from _read_zip(path.name, file)
     except OSError as error:
         cause = f"{error.filename or path} cannot be read: {error.strerror or error}."
-        raise Refusal(cause, "Check the path.") from None
+        raise Refusal(cause, file_advice(error, "Check the path.")) from None
 
 
 def _folder_members(folder: Path) -> list[Member]:
