@@ -30,7 +30,7 @@ ANSI_CODES = {
     "magenta": "35",
     "cyan": "36",
 }
-# What to print in place of a symbol that the encoding of a console or a pipe lacks.
+# What to print in place of a symbol that a terminal's encoding lacks.
 ASCII_FALLBACKS = {
     "→": "->",
     "■": "#",
@@ -67,14 +67,19 @@ class OutputError(Exception):
 
 
 def prepare_streams() -> None:
-    """Make the standard streams safe to use even if they are closed, or cannot encode all text."""
+    """Make the standard streams safe to use even if they are closed, or cannot encode all text.
+
+    A pipe or a file always carries UTF-8, whatever the system's code page. A terminal keeps its own
+    encoding, which on Windows is Unicode too.
+    """
     codecs.register_error("ledger", _replace_unencodable)
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:
             setattr(sys, name, Path(os.devnull).open(mode, encoding="utf-8"))  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="ledger")
+            encoding = stream.encoding if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="ledger")
 
 
 def _replace_unencodable(error: UnicodeError) -> tuple[str, int]:

@@ -1,17 +1,21 @@
 """The quirks of Windows and macOS are handled. They are simulated, so these run anywhere."""
 
 import errno
+import io
 import os
+import subprocess
 from pathlib import Path, PureWindowsPath
 
 import pytest
 
 from ledger.campaign import Refusal
+from ledger.cli.screen import prepare_streams
 from ledger.core.text import quoted
 from ledger.kit.split import split
 from ledger.store import locate
 from ledger.store.sqlite import uri_of
 from tests.support.driver import Driver, folder_contents, ledger, write
+from tests.web.conftest import serve  # noqa: F401
 
 
 def test_a_windows_share_is_a_path_and_not_a_host(table):
@@ -64,16 +68,44 @@ def test_a_hint_on_windows_keeps_a_path(monkeypatch, path, pasted):
     assert [PureWindowsPath(word) for word in split(pasted)] == [PureWindowsPath(path)]
 
 
-def test_output_survives_a_windows_code_page(table):
-    table.given("add 小龙 --hp 6")
-    environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
-    shown = [
-        table.process(*words, env=environment, encoding="cp1252").communicate()[0]
-        for words in (["mark", "mira", "hp"], ["status"])
-    ]
-    assert "0 -> 1" in shown[0]
-    assert "#..... 1/6" in shown[1]
-    assert "\x1b" not in shown[1]
+CODE_PAGE = {"PYTHONIOENCODING": "cp1252"}
+
+
+def test_a_pipe_carries_utf_8_both_ways_whatever_the_code_page(table):
+    shell = table.process("shell", stdin=subprocess.PIPE, env=os.environ | CODE_PAGE)
+    shown = shell.communicate("add Łucja --hp 6\nmark łucja hp\nstatus\nroll 小龙\n")[0]
+    assert "Łucja's HP 0 → 1" in shown
+    assert "■□□□□□ 1/6" in shown
+    assert "小龙" in shown
+    assert "\x1b" not in shown
+
+
+def test_a_piped_line_in_a_code_page_is_refused_with_the_way_to_send_it(table, monkeypatch):
+    typed = io.BytesIO("note café\nnote tea\n".encode("cp850"))
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(typed, "utf-8"))
+    said = table.when("shell")
+    assert "#5 Note: tea" in said
+    assert "chcp 65001" in said
+
+
+def test_a_terminal_keeps_its_encoding_and_gets_ascii_for_what_that_lacks(monkeypatch):
+    class Terminal(io.BytesIO):
+        def isatty(self):
+            return True
+
+    shown = Terminal()
+    monkeypatch.setattr("sys.stdout", io.TextIOWrapper(shown, "cp1252"))
+    monkeypatch.setattr("sys.stderr", io.StringIO())
+    prepare_streams()
+    print("café → ■□ Ł", end="", flush=True)
+    assert shown.getvalue() == b"caf\xe9 -> #. \\u0141"
+
+
+def test_the_qr_code_survives_a_pipe(table, serve, monkeypatch):  # noqa: F811
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    printed = serve(table, "--port", "0", "--public-url", "https://table.example").printed
+    assert "▀" in printed
+    assert "\\u" not in printed
 
 
 def test_the_attribute_files_of_macos_are_not_campaigns(table):

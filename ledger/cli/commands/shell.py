@@ -60,4 +60,11 @@ def _read_piped_line() -> str:
         sys.exit(REFUSED)
     if not line:
         raise EOFError
-    return line.decode("utf-8-sig", "surrogateescape")
+    try:
+        return line.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise Refusal(
+            "that line is not in UTF-8, which is how a pipe or a file is read.",
+            "Send it as UTF-8: in cmd, run chcp 65001 first. "
+            "For a file in another encoding: ledger play FILE --encoding cp1252",
+        ) from None
