@@ -79,9 +79,11 @@ class Context:
         """Return where a new campaign goes: the chosen location, or else a file named after it."""
         if self.chosen:
             return self.chosen
+        from ledger.core.file_names import portable
+
         hyphenated = re.sub(r"[\W_]+", "-", name.lower().removesuffix(".ledger"))
         stem = hyphenated.strip("-")[:LONGEST_FILE_STEM]
-        return f"{stem or 'campaign'}.ledger"
+        return portable(f"{stem or 'campaign'}.ledger")
 
     def campaign(self, players: bool = False) -> Campaign:
         """Return the campaign, opening it if need be. With `players`, return the players' view."""

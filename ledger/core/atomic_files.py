@@ -9,6 +9,7 @@ from typing import Self
 
 from msgspec import Struct
 
+from ledger.core.file_names import require_usable_name
 from ledger.core.refusals import Refusal, file_advice
 
 # The seconds between retries of a rename. On Windows, a virus scanner or a sync program may hold
@@ -41,6 +42,7 @@ class Drafts:
 
     def name(self, path: Path, *, replace: bool) -> Path:
         """Return an unused temporary name for a file that will be published at `path`."""
+        require_usable_name(path)
         self.forget(path)
         draft = path.parent / f".{os.urandom(8).hex()}.draft"
         self._drafts[path.absolute()] = _Draft(draft, replace)

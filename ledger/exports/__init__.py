@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ledger.campaign import PAGE, Campaign, History, Progress, Session, is_database
 from ledger.core.atomic_files import Drafts, writing
+from ledger.core.file_names import require_usable_name
 from ledger.core.refusals import Refusal
 from ledger.exports import markdown_recap, rolls_csv
 from ledger.exports.overwrite_check import Coverage, loss_from_log, loss_from_stamped, with_stamp
@@ -39,6 +40,7 @@ def export(
     export is refused unless `with_withdrawn`. Return the numbers of the entries with such text.
     """
     path = Path(path)
+    require_usable_name(path)
     view = campaign if gm else campaign.for_players()
     history = view.history()
     chosen_session = None if session is None else history.session(session)

@@ -333,11 +333,15 @@ class FileLocation:
         return self.site().names()
 
     def require_free(self) -> None:
+        from ledger.core.file_names import require_usable_name
+
         if self.path.is_dir():
             raise Refusal(
                 f"{self} is a folder.",
                 f"Name a file in it, as in {quoted(str(self.path / 'NEW.ledger'))}",
             )
+        # Check the name first, since Windows says that a device such as NUL exists.
+        require_usable_name(self.path)
         if self.exists():
             raise Refusal(
                 f"{self} exists already, and a campaign is never written over a file.",

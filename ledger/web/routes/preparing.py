@@ -12,6 +12,7 @@ from starlette.responses import (
     Response,
 )
 
+from ledger.core.file_names import portable
 from ledger.web import (
     library_page,
     library_upload,
@@ -57,6 +58,6 @@ class Preparing(Area):
 
 
 def _safe_file_name(name: str) -> str:
-    """Return the sender's file name, changed so that it cannot point outside a folder."""
+    """Return the sender's file name, changed so that it names a plain file inside a folder."""
     name = re.sub(r"[^\w .-]", "_", name)
-    return name[-MAX_FILE_NAME_LENGTH:].strip(". ") or "upload"
+    return portable(name[-MAX_FILE_NAME_LENGTH:].lstrip(". ")) or "upload"
