@@ -42,7 +42,7 @@ class Context:
     def __init__(self) -> None:
         self.screen = Screen(sys.stdout)
         # The campaign's file or URL, if `-c` or the environment gives one.
-        self.chosen = os.environ.get(CAMPAIGN_VARIABLE) or None
+        self.chosen = _with_home(os.environ.get(CAMPAIGN_VARIABLE, "")) or None
         # The name to record as the author of new entries.
         self.by = os.environ.get("LEDGER_USER") or ""
         # The campaign is opened when it is first needed.
@@ -117,6 +117,7 @@ class Context:
 
     def choose(self, location: str) -> None:
         """Select the campaign to use. Once a campaign is open, no other can be selected."""
+        location = _with_home(location)
         if self.opened and location != self.chosen:
             raise BadUsage(f"{self.running_in} cannot switch to another campaign.", "Leave out -c.")
         self.chosen = location
@@ -174,3 +175,11 @@ class Context:
             yield advance
             if bar is not None:
                 bar.update(bar.length - bar.pos)
+
+
+def _with_home(location: str) -> str:
+    if not location.startswith("~"):
+        return location  # A plain command loads no module for this.
+    from ledger.cli.typed_paths import with_home
+
+    return with_home(location)

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 import click
 
 from ledger import games
+from ledger.cli.typed_paths import one_matching_path, with_home
 from ledger.core.refusals import BadUsage
 from ledger.core.text import listed
 from ledger.core.usage import fields_of
@@ -63,6 +64,18 @@ class WholeNumber(click.ParamType[int]):
 
 
 NUMBER = WholeNumber()
+
+
+class TypedPath(click.Path):
+    """A path in which `~` is the home folder. If it is to be read, it may have wildcards."""
+
+    def __init__(self, *, to_read: bool, **settings: Any) -> None:
+        super().__init__(**settings)
+        self._expand = one_matching_path if to_read else with_home
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        is_completing = ctx is not None and ctx.resilient_parsing
+        return super().convert(value if is_completing else self._expand(str(value)), param, ctx)
 
 
 def _common_option(field_name: str, parameter: str) -> Callable[[F], F]:

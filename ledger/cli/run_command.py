@@ -70,7 +70,12 @@ def ask(app: Context, query: Query, *, json: bool = False, players: bool = False
 
 
 def _change_the_library(app: Context, change: Any, *, json: bool = False) -> None:
-    from ledger.library_changes import Caller
+    from ledger.cli.typed_paths import matching_paths
+    from ledger.library_changes import AddToLibrary, Caller
+
+    if isinstance(change, AddToLibrary):
+        paths = tuple(path for typed in change.paths for path in matching_paths(typed))
+        change = replace(change, paths=paths)
 
     def find_file(typed: str) -> Path:
         return app.path_to_read(Path(typed))

@@ -7,12 +7,12 @@ import click
 from ledger.campaign import is_url, locate
 from ledger.cli.commands.campaigns import warn_if_default_is_unclear
 from ledger.cli.context import Context, DeferredFiles
-from ledger.cli.options import command, json_option
+from ledger.cli.options import TypedPath, command, json_option
 from ledger.core.text import counted
 
 
 @command("backup", "backup witherwild-2.bak", "backup postgresql://gm@localhost/club/witherwild")
-@click.argument("file", type=click.Path())
+@click.argument("file", type=TypedPath(to_read=False))
 @json_option
 def backup(app: Context, file: str, as_json: bool) -> None:
     """Copy the whole campaign, secrets and seed too, to a new file or a database."""

@@ -8,6 +8,7 @@ import click
 
 from ledger.cli.context import Context
 from ledger.cli.options import command
+from ledger.cli.typed_paths import with_home
 from ledger.core.refusals import BadUsage, Refusal
 from ledger.core.text import counted
 
@@ -45,7 +46,7 @@ def discord(app: Context, place: str | None, all_campaigns: bool, owners: tuple[
             'Install with the discord extra: pip install ".[discord]" in a clone.',
         ) from None
     if all_campaigns:
-        location = place or app.chosen or "."
+        location = with_home(place or "") or app.chosen or "."
     else:
         # If the campaign cannot be opened, say so before connecting to Discord.
         app.campaign()

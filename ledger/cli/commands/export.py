@@ -6,13 +6,13 @@ import click
 
 from ledger.campaign import LIBRARY
 from ledger.cli.context import Context
-from ledger.cli.options import NUMBER, command, json_option, players_option
+from ledger.cli.options import NUMBER, TypedPath, command, json_option, players_option
 from ledger.core.text import numbered
 from ledger.exports import export
 
 
 @command("export", "export recap.md --session 3", "export recap.html", "export players.jsonl")
-@click.argument("file", type=click.Path(path_type=Path))
+@click.argument("file", type=TypedPath(to_read=False, path_type=Path))
 @click.option(
     "--session",
     type=NUMBER,

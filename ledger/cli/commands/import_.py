@@ -9,6 +9,7 @@ from ledger.cli.context import Context
 from ledger.cli.import_report import show_report
 from ledger.cli.options import (
     NUMBER,
+    TypedPath,
     command,
     dry_run_option,
     encoding_option,
@@ -54,7 +55,7 @@ def _parse_pairs(
     "import messages.db",
     "import party.toml",
 )
-@click.argument("file", type=click.Path(path_type=Path))
+@click.argument("file", type=TypedPath(to_read=True, path_type=Path))
 @click.option(
     "--die", metavar="DIE", callback=_parse_die, help="The die, where the file does not name it."
 )

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from ledger.campaign import Campaign, Unmergeable, is_url
 from ledger.cli import default_campaign
 from ledger.cli.context import Context
-from ledger.cli.options import command, dry_run_option, json_option, note_option
+from ledger.cli.options import TypedPath, command, dry_run_option, json_option, note_option
 from ledger.cli.render import draw
 from ledger.mechanics.typed_values import whole
 from ledger.reports import merge as merge_report
@@ -19,7 +19,7 @@ from projections.merge import MergeReport, report, sides
 
 
 @command("merge", "merge laptop.ledger --dry-run", "merge laptop.ledger --drop 41,43 --forgive")
-@click.argument("other", type=click.Path())
+@click.argument("other", type=TypedPath(to_read=True))
 @click.option("--drop", multiple=True, metavar="N", help="Leave out this entry of the other copy.")
 @click.option(
     "--keep", multiple=True, metavar="N", help="Bring in this entry, which the merge asked about."

@@ -13,6 +13,7 @@ from ledger.campaign import Campaign, Submission, Verified, locate
 from ledger.cli.commands.campaigns import warn_if_default_is_unclear
 from ledger.cli.context import Context
 from ledger.cli.options import (
+    TypedPath,
     command,
     dry_run_option,
     game_option,
@@ -37,7 +38,7 @@ from projections.narration import tell
 @click.option(
     "--from",
     "export",
-    type=click.Path(),
+    type=TypedPath(to_read=True),
     metavar="FILE",
     help="Rebuild the campaign from a .jsonl export.",
 )

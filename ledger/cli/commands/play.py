@@ -9,7 +9,7 @@ from ledger.campaign import Campaign
 from ledger.cli.commands.new import destination, first_submission, new
 from ledger.cli.context import Context
 from ledger.cli.dispatch import as_refusal
-from ledger.cli.options import command, dry_run_option, encoding_option, json_option
+from ledger.cli.options import TypedPath, command, dry_run_option, encoding_option, json_option
 from ledger.cli.render import draw
 from ledger.cli.script import Script, deferred_output, play
 from ledger.core.refusals import Refusal
@@ -19,7 +19,7 @@ from projections.answer import NEEDS_NEW_CUT
 
 
 @command("play", "play first-night.play")
-@click.argument("file", type=click.Path(path_type=Path, allow_dash=True))
+@click.argument("file", type=TypedPath(to_read=True, path_type=Path, allow_dash=True))
 @click.option("--verbose", "-v", is_flag=True, help="Print the answer to every line.")
 @encoding_option
 @dry_run_option

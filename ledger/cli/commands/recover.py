@@ -5,12 +5,12 @@ import click
 from ledger.campaign import Campaign, locate
 from ledger.cli.commands.campaigns import warn_if_default_is_unclear
 from ledger.cli.context import Context
-from ledger.cli.options import command, json_option
+from ledger.cli.options import TypedPath, command, json_option
 from ledger.core.text import counted
 
 
 @command("recover", "-c damaged.ledger recover saved.ledger")
-@click.argument("file", type=click.Path())
+@click.argument("file", type=TypedPath(to_read=False))
 @json_option
 def recover(app: Context, file: str, as_json: bool) -> None:
     """Save every entry before the first bad one into a new campaign."""

@@ -8,12 +8,12 @@ from msgspec import to_builtins
 
 from ledger.campaign import Campaign, Progress, Verified, is_database, is_url
 from ledger.cli.context import Context
-from ledger.cli.options import command, json_option, players_option
+from ledger.cli.options import TypedPath, command, json_option, players_option
 from ledger.core.text import counted, numbered
 
 
 @command("verify", "verify", "verify players.jsonl --receipt 41:9f2c51d07be3a6c48d15e0b7a2c94f63")
-@click.argument("file", required=False, type=click.Path())
+@click.argument("file", required=False, type=TypedPath(to_read=True))
 @click.option(
     "--receipt", metavar="ENTRY:HASH", default="", help="Check a receipt that someone kept."
 )
