@@ -27,7 +27,7 @@ class Home:
 
     def __init__(self, path: Path, *, is_draft: bool = False) -> None:
         """A draft is a file still being created. It may never reach `path`, so it saves nothing."""
-        self._path = os.path.normcase(os.path.realpath(path))
+        self._path = os.path.normcase(_without_windows_prefix(os.path.realpath(path)))
         self._is_draft = is_draft
 
     def path_hashes(self) -> list[bytes]:
@@ -65,3 +65,10 @@ class Home:
 
     def _hash_with_path(self, text: str) -> bytes:
         return sha256(os.fsencode(f"{text}\0{self._path}")).digest()
+
+
+def _without_windows_prefix(path: str) -> str:
+    r"""Return a path without the `\\?\` that only lifts Windows' limit on its length."""
+    if path.upper().startswith("\\\\?\\UNC\\"):
+        return "\\\\" + path[len("\\\\?\\UNC\\") :]
+    return path.removeprefix("\\\\?\\")

@@ -13,6 +13,7 @@ from ledger.cli.screen import prepare_streams
 from ledger.core.text import quoted
 from ledger.kit.split import split
 from ledger.store import locate
+from ledger.store.home import Home
 from ledger.store.sqlite import uri_of
 from tests.support.driver import Driver, folder_contents, ledger, write
 from tests.web.conftest import serve  # noqa: F401
@@ -152,3 +153,17 @@ def test_a_campaign_that_windows_cannot_open_may_be_open_elsewhere(table, monkey
     with pytest.raises(Refusal, match="cannot be opened") as refused:
         table.open()
     assert "close it and try again" in refused.value.hint
+
+
+@pytest.mark.parametrize(
+    ("usual", "long"),
+    [
+        (r"C:\t.ledger", r"\\?\C:\t.ledger"),
+        (r"\\nas\games\t.ledger", r"\\?\UNC\nas\games\t.ledger"),
+    ],
+)
+def test_the_long_form_of_a_windows_path_is_not_a_copy(monkeypatch, usual, long):
+    with monkeypatch.context() as patch:
+        patch.setattr("os.path.realpath", str)
+        homes = [Home(PureWindowsPath(path)) for path in (usual, long, r"D:\t.ledger")]
+    assert homes[0].path_hashes() == homes[1].path_hashes() != homes[2].path_hashes()
