@@ -7,6 +7,9 @@ from types import FrameType
 
 def install_signal_handlers() -> None:
     signal.signal(signal.SIGTERM, _exit_on_signal)
+    if sys.platform == "win32":
+        # Ctrl-Break would otherwise end the process at once.
+        signal.signal(signal.SIGBREAK, signal.default_int_handler)
     sys.unraisablehook = _handle_unraisable
 
 
