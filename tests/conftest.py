@@ -23,6 +23,7 @@ from tests.support.party import MIRA_AND_BRAM
 
 RAM_DISK = "/dev/shm"
 RAM_DISK_BYTES_NEEDED = 2**30
+LONGEST_PARAMETER_NAME = 500
 
 settings.register_profile(
     "seeded",
@@ -91,6 +92,13 @@ def pytest_collection_modifyitems(items):
         on_postgres = any(value in ("postgres", "database") for value in parameters.values())
         if "database" in fixtures or on_postgres:
             item.add_marker("postgres")
+
+
+def pytest_make_parametrize_id(val):
+    """Shorten a long parameter's name. pytest puts it in a variable, whose size Windows limits."""
+    if isinstance(val, str | bytes) and len(val) > LONGEST_PARAMETER_NAME:
+        return f"{val[:40]!a}...{len(val)}"
+    return None
 
 
 @pytest.fixture(autouse=True)

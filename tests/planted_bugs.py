@@ -201,7 +201,7 @@ def copy_project(copy):
 def run_tests(copy, tests):
     command = [sys.executable, "-m", "pytest", "-xq", *(f"tests/{test}" for test in tests)]
     environment = os.environ | {"PYTHONPATH": str(copy)}
-    return subprocess.run(command, cwd=copy, env=environment, capture_output=True, text=True)
+    return subprocess.run(command, cwd=copy, env=environment, capture_output=True, encoding="utf-8")
 
 
 def rewrite(path, text):

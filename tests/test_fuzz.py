@@ -15,6 +15,7 @@ from tests.importers.foundry_chat import test_logs
 from tests.importers.roll20_chat import test_pasted_text
 from tests.importers.sheets import test_spreadsheets
 from tests.support.driver import ROOT, Driver, ledger, read
+from tests.support.systems import IS_WINDOWS
 
 ROUNDS = 150 * int(os.environ.get("LEDGER_TEST_FAULTS", "1"))
 SPLICES = [
@@ -127,15 +128,16 @@ def test_mangled_input_is_accepted_or_refused_and_never_crashes(kind):
         [sys.executable, "-m", "tests.test_fuzz", kind],
         env=os.environ | {"PYTHONPATH": str(ROOT)},
         capture_output=True,
-        text=True,
+        encoding="utf-8",
     )
     assert done.returncode == 0, done.stderr[-3000:]
     assert int(done.stdout) > 0
 
 
 if __name__ == "__main__":
-    import resource
+    if not IS_WINDOWS:
+        import resource
 
-    resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))
-    resource.setrlimit(resource.RLIMIT_CPU, (ROUNDS // 2, ROUNDS // 2))
+        resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))
+        resource.setrlimit(resource.RLIMIT_CPU, (ROUNDS // 2, ROUNDS // 2))
     print(sum(result.code != 0 for result in cases(sys.argv[1], random.Random(0))))

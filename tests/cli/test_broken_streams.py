@@ -2,6 +2,7 @@
 
 import errno
 import io
+import shlex
 import subprocess
 from pathlib import Path
 
@@ -11,11 +12,14 @@ from ledger.cli.context import Context
 from ledger.cli.main import run
 from ledger.cli.screen import Screen
 from tests.support.driver import COMMAND
+from tests.support.systems import posix_only
 
 
 def run_in_system_shell(line, **options):
-    words = " ".join(COMMAND)
-    return subprocess.run(f"{words} {line}", shell=True, capture_output=True, text=True, **options)
+    words = shlex.join(COMMAND)
+    return subprocess.run(
+        f"{words} {line}", shell=True, capture_output=True, encoding="utf-8", **options
+    )
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
@@ -28,6 +32,7 @@ def test_a_recorded_entry_does_not_look_failed_when_printing_fails(table):
     assert rolled.stderr.startswith("#5 is recorded, so do not repeat it.")
 
 
+@posix_only("cmd cannot close a stream, and has no endless one")
 @pytest.mark.parametrize(
     ("line", "code"),
     [

@@ -69,7 +69,9 @@ def test_no_spelling_lets_a_script_run_what_it_may_not(table, line):
 
 def test_a_piped_script_over_the_limit_is_refused_rather_than_cut(table, monkeypatch):
     monkeypatch.setattr("ledger.core.limits.FILE_BYTES", 20)
-    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"note a\n" * 4)))
+    monkeypatch.setattr(
+        "sys.stdin", io.TextIOWrapper(io.BytesIO(b"note a\n" * 4), encoding="utf-8")
+    )
     assert "over the limit" in table.refused("play -")
 
 

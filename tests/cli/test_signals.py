@@ -9,7 +9,9 @@ from pathlib import Path
 import pytest
 
 from tests.support.driver import ROOT, Driver, folder_contents, write
+from tests.support.systems import posix_only
 
+NEEDS_KILL = posix_only("Windows has no kill that a program can catch")
 PROGRAM = """
 import signal, sys
 from pathlib import Path
@@ -30,7 +32,7 @@ main()
 """
 
 
-@pytest.mark.skipif(os.name == "nt", reason="Windows has no kill that a program can catch")
+@NEEDS_KILL
 @pytest.mark.parametrize("method", ["__init__", "__del__"])
 @pytest.mark.parametrize(("name", "code"), [("SIGTERM", 143), ("SIGINT", 130)])
 def test_a_signal_while_a_connection_is_made_or_collected_ends_the_command(method, name, code):
@@ -39,7 +41,7 @@ def test_a_signal_while_a_connection_is_made_or_collected_ends_the_command(metho
         [sys.executable, "-c", PROGRAM, method, name, "play", "a.play"],
         env=os.environ | {"PYTHONPATH": str(ROOT)},
         capture_output=True,
-        text=True,
+        encoding="utf-8",
     )
     assert (done.returncode, "Traceback" in done.stderr) == (code, False)
     assert [file.name for file in os.scandir()] == ["a.play"]
@@ -55,6 +57,7 @@ def test_ctrl_c_during_start_up_gives_no_traceback():
     assert (done.returncode, done.stderr) == (130, b"")
 
 
+@NEEDS_KILL
 def test_a_kill_while_a_new_campaign_is_played_leaves_no_draft():
     write("a.play", "new T\n" + "note x\n" * 200_000)
     playing = Driver().process("play", "a.play")

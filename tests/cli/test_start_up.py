@@ -9,7 +9,7 @@ def test_a_command_loads_only_its_own_game_and_no_web_or_import_library(table):
     loaded = subprocess.run(
         [COMMAND[0], "-X", "importtime", *COMMAND[1:], "roll", "mira"],
         capture_output=True,
-        text=True,
+        encoding="utf-8",
     ).stderr
     assert "daggerheart" in loaded
     assert not [

@@ -6,6 +6,7 @@ import subprocess
 import pytest
 
 from tests.support.driver import COMMAND, Driver
+from tests.support.systems import posix_only
 
 
 def complete_in_bash(line):
@@ -15,9 +16,10 @@ def complete_in_bash(line):
         "COMP_WORDS": f"ledger {line}",
         "COMP_CWORD": str(len(line.split(" "))),
     }
-    return subprocess.check_output(COMMAND, env=environment, text=True).split()
+    return subprocess.check_output(COMMAND, env=environment, encoding="utf-8").split()
 
 
+@posix_only("the quotes are those of bash")
 def test_an_ordinary_shell_completes_names(table):
     table.given('add "Mad $Max" --hp 6')
     assert complete_in_bash("roll m") == ["plain,Mira", "plain,'Mad-$Max'"]

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.driver import Driver, folder_contents, read, write
+from tests.support.systems import symlink
 
 ENDINGS = pytest.mark.parametrize("ending", ["jsonl", "csv", "md", "html"])
 
@@ -60,13 +61,13 @@ def test_an_export_from_a_players_copy_never_replaces_the_gms(table, name):
     assert read(name) == gms
 
 
+def test_no_export_replaces_a_campaign_through_a_symbolic_link(table):
+    assert "is a campaign" in table.refused(f"export {symlink('link.csv', table.location)} --force")
+
+
 def test_no_export_replaces_a_campaign_or_someones_own_file(table):
     table.given("backup copy.md", "export recap.md", "export recap.md")
-    Path("link.csv").symlink_to("table.ledger")
-    assert all(
-        "is a campaign" in table.refused(f"export {name} --force")
-        for name in ("copy.md", "link.csv")
-    )
+    assert "is a campaign" in table.refused("export copy.md --force")
     assert "not an earlier export" in table.refused(f"export {write('notes.md', 'my plans')}")
     assert "format is unknown" in table.refused("export table.ledger")
     assert "cannot be written" in table.refused("export nowhere/recap.md")

@@ -3,7 +3,6 @@
 import os
 import re
 import shutil
-import signal
 import socket
 import subprocess
 import tempfile
@@ -17,6 +16,7 @@ import pytest
 
 from tests.store.conftest import database  # noqa: F401
 from tests.support.driver import COMMAND
+from tests.support.systems import INTERRUPTIBLE, interrupt
 
 NGINX = """
 daemon off; master_process off; pid nginx.pid; error_log stderr; events {}
@@ -39,6 +39,7 @@ class Server:
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             encoding="utf-8",
+            **INTERRUPTIBLE,
         )
         self.printed = ""
         self.until("Ctrl-C")
@@ -55,7 +56,7 @@ class Server:
         return dict(re.findall(r"(?m)^(\S+) +(http\S+)$", self.printed))
 
     def stop(self):
-        self.process.send_signal(signal.SIGINT)
+        interrupt(self.process)
         self.printed += self.process.communicate(timeout=20)[0]
         return self.printed
 
@@ -106,7 +107,7 @@ def running(program, options, settings, port):
     with tempfile.TemporaryDirectory() as folder:
         Path(folder).chmod(0o755)
         for name, text in settings.items():
-            Path(folder, name).write_text(text)
+            Path(folder, name).write_text(text, encoding="utf-8")
         words = [word.format(folder) for word in options]
         with subprocess.Popen([path, *words], cwd=folder) as process:
             try:

@@ -69,7 +69,8 @@ def test_a_url_means_what_it_does_to_psql(club, monkeypatch):
     url = urlsplit(club)
     Path("services").write_text(
         f"[club]\nhost={url.hostname}\nport={url.port}\ndbname={url.path[1:]}\n"
-        f"user={url.username}\npassword={url.password}\n"
+        f"user={url.username}\npassword={url.password}\n",
+        encoding="utf-8",
     )
     monkeypatch.setenv("PGSERVICEFILE", str(Path("services").absolute()))
     Driver(f"postgresql://?service=club&campaign={quote('a b&c')}").when("new T")

@@ -226,7 +226,7 @@ def test_the_users_folder_holds_no_token_and_no_secret(table):
     rows = table.sql("SELECT state FROM stored_events WHERE originator_id = 'kept/links'")
     secrets = [json.loads(row)["secret"] for (row,) in rows]
     given += [*secrets, *(base64.b64decode(secret).hex() for secret in secrets)]
-    kept = "".join(path.read_text() for path in Path(os.environ["LEDGER_HOME"]).iterdir())
+    kept = "".join(path.read_text("utf-8") for path in Path(os.environ["LEDGER_HOME"]).iterdir())
     assert "revoked" in kept
     assert [text for text in given if text in kept] == []
 

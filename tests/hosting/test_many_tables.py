@@ -16,6 +16,7 @@ from ledger.web.open_tables import TableRouter
 from tests.hosting.conftest import command, page
 from tests.hosting.test_links import copy_of, renew, tokens
 from tests.support.driver import Driver, ledger
+from tests.support.systems import rename
 
 
 @pytest.fixture(params=["folder", "database"])
@@ -126,11 +127,11 @@ def test_a_running_server_gives_the_links_back_to_the_original_and_keeps_them_th
     original = new_campaign(".", "Witherwild")
     token = tokens(original)["GM"]
     copy = copy_of(original, "old.ledger")
-    Path(original.location).rename("aside")
+    rename(original.location, "aside")
     with closing(CampaignPool(".", whole=True)) as pool:
         directory = LinkIndex(pool, lambda *_: None)
         directory.survey()
-        Path("aside").rename(original.location)
+        rename("aside", original.location)
         for lines in ([], ["note stray"]):
             copy.given(*lines)
             directory.survey()
@@ -154,7 +155,7 @@ def test_a_link_never_opens_the_campaign_that_replaced_its_own(start, client, ha
     served = start("serve", "--all")
     gm = served.links["Ash.ledger"]
     assert (command(client, gm, "note a") if has_written else client.get(gm)).is_success
-    Path(elm.location).replace(ash.location)
+    rename(elm.location, ash.location)
     answers = [client.get(gm + "log"), client.get(gm + "log")]
     answers += [command(client, gm, line) for line in ("log", "log", "note intruder")]
     assert [answer.text for answer in answers if answer.is_success or "Zzyzx" in answer.text] == []
@@ -182,14 +183,14 @@ def test_a_removed_campaign_leaves_its_open_links_and_no_player_sees_its_path(
     with client.stream("GET", player + "stream") as stream:
         lines = stream.iter_lines()
         next(line for line in lines if line.startswith("data: {"))
-        Path(ash.location).rename("aside")
+        rename(ash.location, "aside")
         tap = {"id": "12345678", "line": "note a"}
         answer = client.post(player + "act", json=tap, headers={"Origin": served.origin})
         assert not answer.is_success
         assert "Ash.ledger" not in answer.text
         assert not any("Ashson" in line for line in lines)
     assert client.get(player).status_code == 404
-    Path("aside").rename(ash.location)
+    rename("aside", ash.location)
     assert status_in_the_end(client, player, 200) == 200
 
 
@@ -200,7 +201,7 @@ def test_a_running_server_seals_an_older_file_afresh_and_revives_no_link(start, 
     renew(ash.given("dice d6"), "ashson")
     renewed = f"{served.origin}/t/{tokens(ash)['Ashson']}/"
     with page(client, renewed) as shows:
-        Path(older.location).replace(ash.location)
+        rename(older.location, ash.location)
         assert shows("shuffled afresh")
         served.until("is an older file that was put back")
         served.until("That link stays closed")
@@ -213,7 +214,7 @@ def test_a_running_server_gives_the_new_link_when_a_file_without_links_is_put_ba
     older = copy_of(ash, "older.bak")
     served = start("serve")
     before = served.links["GM"]
-    Path(older.location).replace(ash.location)
+    rename(older.location, ash.location)
     assert client.get(before).status_code == 404
     served.until("give out the new ones")
     served.until(tokens(ash)["GM"])

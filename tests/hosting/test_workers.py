@@ -2,7 +2,9 @@
 
 import asyncio
 import os
+import shutil
 import sys
+import sysconfig
 import time
 import uuid
 from functools import partial
@@ -38,7 +40,7 @@ def crash(campaign):
 
 
 def wait_for(name, campaign):
-    Path(f"{name}.pid").write_text(str(os.getpid()))
+    Path(f"{name}.pid").write_text(str(os.getpid()), encoding="utf-8")
     while not Path(name).exists():
         time.sleep(0.01)
     return name
@@ -49,7 +51,7 @@ def ask(location, work):
 
 
 def test_work_is_done_in_another_process_that_imports_nothing_from_the_folder(table):
-    Path("pickle.py").write_text("raise SystemExit(1)")
+    Path("pickle.py").write_text("raise SystemExit(1)", encoding="utf-8")
     process, entry = ask(table.location, process_and_newest_entry)
     assert process != os.getpid()
     assert entry == 4
@@ -57,8 +59,8 @@ def test_work_is_done_in_another_process_that_imports_nothing_from_the_folder(ta
 
 def test_a_frozen_program_is_its_own_worker(table, monkeypatch):
     monkeypatch.setattr(sys, "frozen", True, raising=False)
-    program = Path(sys.executable).with_name("ledger")
-    monkeypatch.setattr(sys, "executable", str(program))
+    program = shutil.which("ledger", path=sysconfig.get_path("scripts"))
+    monkeypatch.setattr(sys, "executable", program)
     monkeypatch.setenv("PYTHONPATH", str(ROOT))
     assert ask(table.location, process_and_newest_entry)[1] == 4
 
@@ -85,14 +87,14 @@ def test_one_tables_queue_holds_up_no_other_and_cancelled_work_is_ended(table):
         stuck = partial(wait_for, "never")
         queue = [asyncio.create_task(workers.run(table.location, stuck)) for _ in range(8)]
         assert (await workers.run(other.location, process_and_newest_entry))[1] == 1
-        while not (Path("never.pid").exists() and Path("never.pid").read_text()):
+        while not (Path("never.pid").exists() and Path("never.pid").read_text("utf-8")):
             await asyncio.sleep(0.01)
         for task in queue:
             task.cancel()
         await asyncio.wait(queue)
 
     asyncio.run(play())
-    assert not Path("/proc", Path("never.pid").read_text()).exists()
+    assert not Path("/proc", Path("never.pid").read_text("utf-8")).exists()
 
 
 @linux_only
@@ -103,7 +105,7 @@ def test_odds_and_uploads_are_worked_out_by_the_servers_children(table, start, c
 
     def page_faults_of_children():
         """Return a count that rises whenever a child process of the server has run and ended."""
-        stat = Path(f"/proc/{served.process.pid}/stat").read_text()
+        stat = Path(f"/proc/{served.process.pid}/stat").read_text("utf-8")
         return int(stat.rpartition(")")[2].split()[8])
 
     def act(line):

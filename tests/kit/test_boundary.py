@@ -38,5 +38,5 @@ def test_a_mechanic_that_few_games_use_is_loaded_only_on_demand():
         "from ledger.kit import downtime;"
         "print(downtime.__name__)"
     )
-    output = subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True)
+    output = subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, encoding="utf-8")
     assert output.split() == ["False", "ledger.mechanics.downtime"]

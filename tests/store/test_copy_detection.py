@@ -123,6 +123,7 @@ def test_an_open_campaign_notices_a_file_that_was_played_in_and_put_back_meanwhi
     with table.open() as campaign:
         assert campaign.next_draw()
         rolled = faces(table)
+        campaign.release_file()
         put_back("older.bak", table.location)
         assert campaign.next_draw() is None
         assert [die.face for die in campaign.do(RollDice("9d10000")).entry.dice] != rolled

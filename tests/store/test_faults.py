@@ -35,7 +35,7 @@ def _on_a_real_disk():
 def test_an_acknowledged_entry_survives_a_kill_at_any_moment(kept, rounds):
     chance = random.Random(0)
     for _ in range(4 * rounds):
-        with Path(write("typed.txt", "roll mira\n" * 2000)).open() as typed:
+        with Path(write("typed.txt", "roll mira\n" * 2000)).open("rb") as typed:
             shell = kept.process("shell", stdin=typed)
         first = shell.stdout.readline()
         time.sleep(chance.random() * 0.05)
@@ -132,7 +132,7 @@ def test_the_one_file_copied_while_a_shell_is_open_has_every_entry(table):
 
 @pytest.mark.slow
 def test_a_backup_taken_while_others_write_is_whole(table):
-    with Path(write("typed.txt", "roll mira\n" * 300)).open() as typed:
+    with Path(write("typed.txt", "roll mira\n" * 300)).open("rb") as typed:
         shell = table.process("shell", stdin=typed, stdout=subprocess.DEVNULL)
     counts = []
     while shell.poll() is None:

@@ -120,6 +120,7 @@ def test_a_copy_that_lacks_the_last_entry_given_is_reported(table, put_back, pla
     with table.given("note seen").open() as campaign:
         follower = campaign.follow()
         receipt = campaign.receipt()
+        campaign.release_file()
         put_back("older.bak", table.location)
         table.given(*played_since)
         for read in (follower.poll, lambda: list(follower), campaign.follow(after=receipt).poll):
@@ -136,6 +137,7 @@ def test_a_merged_copy_is_followed_if_it_has_the_last_entry_given(table, put_bac
         table.when("note desk")
         after_parting = campaign.follow()
         laptop.when(f"merge {table.location}")
+        campaign.release_file()
         put_back(laptop.location, table.location)
         assert numbers(before_parting.poll()) == [5, 6, 7]
         with pytest.raises(Replaced):
@@ -153,6 +155,7 @@ def test_a_loop_waits_for_a_file_that_is_missing_or_incomplete_for_a_moment(tabl
 def test_a_removed_campaign_ends_the_loop_which_can_go_on_once_it_is_back(table, while_waiting):
     with table.open() as campaign:
         follower = campaign.follow()
+        campaign.release_file()
         Path(table.location).rename("aside")
         with pytest.raises(Gone):
             list(follower)

@@ -1,11 +1,12 @@
 """A campaign that another program has locked, on both back ends."""
 
-import signal
 import sqlite3
 import threading
 from contextlib import closing, contextmanager
 
 import pytest
+
+from tests.support.systems import interrupt
 
 
 @contextmanager
@@ -48,6 +49,6 @@ def test_ctrl_c_ends_the_wait(kept):
     with locked(kept.location):
         waiting = kept.process("note", "x")
         assert "is locked by another program" in waiting.stdout.readline()
-        waiting.send_signal(signal.SIGINT)
+        interrupt(waiting)
         assert "interrupted" in waiting.communicate(timeout=20)[0]
     assert (waiting.returncode, kept["entry"]) == (130, 2)

@@ -3,6 +3,7 @@
 import shutil
 import sqlite3
 import subprocess
+import sys
 from contextlib import closing
 from pathlib import Path
 
@@ -11,7 +12,7 @@ import pytest
 from ledger.campaign import Refusal
 from ledger.mechanics.notes import Note, RollDice
 from tests.support.driver import Driver, thawed
-from tests.support.systems import posix_only
+from tests.support.systems import posix_only, symlink
 
 
 def by_rename(source, target):
@@ -87,7 +88,8 @@ def test_the_file_alone_is_whole_even_while_another_tool_holds_it_in_wal(table):
         other.execute("SELECT count(*) FROM stored_events").fetchall()
         campaign.do(Note("kept"))
         # In another process, since closing the file here would drop SQLite's locks.
-        subprocess.run(["cp", table.location, "copy.bak"], check=True)
+        copy = "import shutil, sys; shutil.copy(*sys.argv[1:])"
+        subprocess.run([sys.executable, "-c", copy, table.location, "copy.bak"], check=True)
     assert notes(Driver("copy.bak")) == ["kept"]
 
 
@@ -104,9 +106,12 @@ def test_a_copy_made_by_hand_rolls_dice_of_its_own_and_asks_for_a_cut(table, fir
 
 
 def test_another_way_to_spell_the_path_is_not_a_copy(table):
-    Path("link").symlink_to(table.location)
-    for spelling in ("link", str(Path(table.location).absolute()), f"./{table.location}"):
+    for spelling in (str(Path(table.location).absolute()), f"./{table.location}"):
         assert "afresh" not in Driver(spelling).when("roll mira")
+
+
+def test_a_symbolic_link_is_not_a_copy(table):
+    assert "afresh" not in Driver(symlink("link", table.location)).when("roll mira")
 
 
 def test_reading_a_copy_writes_nothing(table):

@@ -12,6 +12,7 @@ from ledger.core.commands import Create
 from ledger.core.refusals import Conflict, Refusal
 from ledger.store import locate
 from tests.support.driver import Driver, ledger, read, write
+from tests.support.systems import posix_only
 
 
 def test_rows_come_back_by_stream_and_range(location):
@@ -68,7 +69,9 @@ def test_eight_racing_writers_are_each_applied_exactly_once(kept, rounds):
     ]
     shells = []
     for writer in range(8):
-        with Path(write(f"{writer}.txt", "".join(lines[writer * each :][:each]))).open() as typed:
+        with Path(write(f"{writer}.txt", "".join(lines[writer * each :][:each]))).open(
+            "rb"
+        ) as typed:
             shells.append(
                 kept.process(
                     "shell", stdin=typed, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
@@ -121,14 +124,28 @@ def test_a_mistyped_path_creates_nothing():
     assert list(Path().iterdir()) == []
 
 
-@pytest.mark.parametrize("name", ["file:odd?mode=memory", ":memory:", "50% #1.ledger"])
+HAS_A_COLON = posix_only("Windows allows no colon in a name")
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        pytest.param("file:odd?mode=memory", marks=HAS_A_COLON),
+        pytest.param(":memory:", marks=HAS_A_COLON),
+        "50% #1.ledger",
+    ],
+)
 def test_a_name_is_only_a_name(name):
     assert Driver(name).given("new T", "gain fear")["fear"] == 1
     assert [path.name for path in Path().iterdir()] == [name]
 
 
-def test_the_file_keeps_its_rollback_journal_and_is_its_owners_alone(table):
+def test_the_file_keeps_its_rollback_journal(table):
     assert table.sql("PRAGMA journal_mode") == [("delete",)]
+
+
+@posix_only("on Windows a file has its folder's permissions")
+def test_the_file_is_its_owners_alone(table):
     assert Path(table.location).stat().st_mode & 0o077 == 0
 
 

@@ -14,6 +14,7 @@ from ledger.campaign import Campaign
 from ledger.cli.context import Context
 from ledger.cli.main import run
 from ledger.kit.split import split
+from tests.support.systems import INTERRUPTIBLE
 
 ROOT = Path(__file__).parents[2]
 FROZEN = ROOT / "fixtures" / "frozen"
@@ -93,7 +94,9 @@ class Driver:
 
     def process(self, *words, **options):
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "encoding": "utf-8"}
-        return subprocess.Popen([*COMMAND, "-c", self.location, *words], **pipes | options)
+        return subprocess.Popen(
+            [*COMMAND, "-c", self.location, *words], **pipes | INTERRUPTIBLE | options
+        )
 
     def sql(self, statement, *parameters):
         with closing(sqlite3.connect(self.location)) as database, database:

@@ -3,11 +3,14 @@
 import os
 import signal
 import subprocess
+import time
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
 
 IS_WINDOWS = os.name == "nt"
+RENAME_TRIES = 100
 # The options of `Popen` for a process that `interrupt` may be called on. Windows can only interrupt
 # a whole group of processes.
 INTERRUPTIBLE = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP} if IS_WINDOWS else {}
@@ -32,3 +35,12 @@ def symlink(name, target):
     if not Path(name).is_symlink():
         pytest.skip("this system has no symbolic links")
     return name
+
+
+def rename(source, target):
+    """Rename a file as a sync program does, trying again while Windows says that it is in use."""
+    for _ in range(RENAME_TRIES):
+        with suppress(PermissionError):
+            return Path(source).replace(target)
+        time.sleep(0.03)
+    return Path(source).replace(target)

@@ -3,10 +3,10 @@
 import os
 import re
 import shutil
-import signal
 
 import pytest
 
+from tests.support.systems import interrupt
 from tests.web.screens import PHONE
 
 
@@ -27,7 +27,7 @@ class Served:
         return "" if "Ctrl-C" in line else line
 
     def stop(self):
-        self.process.send_signal(signal.SIGINT)
+        interrupt(self.process)
         return self.process.communicate(timeout=20)[0]
 
 

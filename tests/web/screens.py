@@ -3,6 +3,7 @@
 import subprocess
 
 from tests.support.driver import COMMAND, Driver
+from tests.support.systems import INTERRUPTIBLE
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True}
 LAPTOP = {"viewport": {"width": 1366, "height": 768}}
@@ -15,7 +16,7 @@ class EmptyFolder:
 
     def process(self, *words):
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "encoding": "utf-8"}
-        return subprocess.Popen([*COMMAND, *words], **pipes)
+        return subprocess.Popen([*COMMAND, *words], **pipes | INTERRUPTIBLE)
 
 
 def crowded(characters=5, moths=2):

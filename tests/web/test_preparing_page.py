@@ -44,7 +44,7 @@ def taps(page, action):
 
 
 def upload(table, name, text, skip_bad=False):
-    Path(name).write_text(text)
+    Path(name).write_text(text, encoding="utf-8")
     with table.open() as campaign:
         return library_upload.add(campaign, gm_of(campaign), Path(name).resolve(), skip_bad)
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import httpx
 import pytest
 
+from tests.support.systems import posix_only
 from tests.support.tampering import alter
 
 
@@ -15,6 +16,7 @@ def client():
         yield client
 
 
+@posix_only("only there does SQLite refuse to follow a symbolic link")
 def test_a_player_is_not_shown_the_name_of_a_file_that_cannot_be_written(table, serve, client):
     served = serve(table)
     # SQLite will not follow a link to create its journal, so it can still read but not write.

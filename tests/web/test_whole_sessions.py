@@ -30,7 +30,7 @@ def run_in_a_network_of_its_own(test):
     again = [sys.executable, "-m", "pytest", "-q", "--tb=short", "-p", "no:cacheprovider", test]
     environment = os.environ | {IN_OWN_NETWORK: "yes", "PYTEST_ADDOPTS": ""}
     run = subprocess.run(
-        isolated + again, cwd=ROOT, env=environment, capture_output=True, text=True
+        isolated + again, cwd=ROOT, env=environment, capture_output=True, encoding="utf-8"
     )
     assert "1 passed" in run.stdout, run.stdout + run.stderr
 

@@ -272,7 +272,7 @@ def test_a_campaign_of_the_first_release_merges():
 
 def test_what_is_not_a_sound_copy_is_refused(table):
     Driver("other.bak").given("new Test")
-    Path("text.bak").write_text("hello")
+    Path("text.bak").write_text("hello", encoding="utf-8")
     damaged = copy_of(table).given("note rain")
     damaged.sql("UPDATE stored_events SET state = CAST(replace(state, 'rain', 'snow') AS BLOB)")
     assert "other.bak is not a copy of this campaign" in table.refused("merge other.bak")

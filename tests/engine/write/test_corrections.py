@@ -31,7 +31,9 @@ def test_the_latest_correction_of_a_step_is_the_one_in_force(table):
 
 
 def test_a_snapshot_from_before_a_strike_does_not_restore_it(table):
-    Path("long.play").write_text("gain fear 4\n" + "note on the road\n" * 300 + "gain fear 1\n")
+    Path("long.play").write_text(
+        "gain fear 4\n" + "note on the road\n" * 300 + "gain fear 1\n", encoding="utf-8"
+    )
     table.given("play long.play", "strike 5", 'correct 306 "gain fear 2"')
     assert table["fear"] == 4
 

@@ -88,6 +88,6 @@ def test_a_search_for_level_1_does_not_find_level_10(table):
         f'[[card]]\nname = "{name}"\nrecall = 0\nlevel = {level}\n'
         for name, level in (("Ebb", 1), ("Flood", 10))
     )
-    Path("cards.toml").write_text("".join(cards))
+    Path("cards.toml").write_text("".join(cards), encoding="utf-8")
     listed = table.given("library add cards.toml").json("library list level 1 cards")["listings"]
     assert [listing["name"] for listing in listed] == ["Ebb"]

@@ -69,7 +69,8 @@ def test_nothing_above_a_characters_tier_or_level_or_outside_their_domains_is_of
             { name = "Ebb", recall = 0, level = 2, domain = "River" },
             { name = "Dune", recall = 0, level = 1, domain = "Desert" },
         ]
-        """
+        """,
+        encoding="utf-8",
     )
     marsh.given("library add more.toml", "add Odo --hp 6", "set bram --level 2")
     assert list(uses(marsh, "weapon", "Pike")) == ["Bram", "The party's stash"]
