@@ -2,8 +2,40 @@
 site_name: Campaign Ledger
 site_description: The record of a tabletop campaign
 
+hooks:
+  - docs/theme/hooks.py
+exclude_docs: |
+  theme/*.py
+extra_css:
+  - theme/manual.css
+
+theme:
+  name: material
+  font: false # Otherwise it loads fonts from Google.
+  features:
+    - navigation.sections
+    - navigation.footer
+  palette:
+    - media: "(prefers-color-scheme: light)"
+      scheme: default
+      primary: blue grey
+    - media: "(prefers-color-scheme: dark)"
+      scheme: slate
+      primary: blue grey
+
+markdown_extensions:
+  - pymdownx.superfences
+  - toc:
+      permalink: true
+
+validation:
+  omitted_files: warn
+  absolute_links: warn
+  unrecognized_links: warn
+  anchors: warn
+
 nav:
-  - index.md
+  - Contents: index.md
   - Start:
       - install.md
       - first-night.md
