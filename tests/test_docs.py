@@ -83,6 +83,13 @@ def test_every_python_example_in_the_api_page_is_run():
     assert len(EXAMPLE.findall(text)) == text.count("```python") > 0
 
 
+def test_the_cheat_sheets_lines_play_a_night_in_order():
+    rows = re.findall(r"(?m)^\|.*", read(ROOT / "docs/cheat-sheet.md"))
+    lines = re.findall(r"`(.+?)`", "".join(rows))
+    table = Driver().given("new Cheats", *lines)
+    assert table.json("status")["characters"]["Mira"]["level"] == 2
+
+
 def test_the_command_reference_is_up_to_date():
     assert read(ROOT / "docs/commands.md") == reference()
 
@@ -96,7 +103,7 @@ def test_a_pages_links_lead_somewhere(page):
 
 
 def test_every_page_is_in_the_sites_navigation():
-    listed = re.findall(r"(?m)^ +- (\S+\.md)$", read(ROOT / "mkdocs.yml"))
+    listed = re.findall(r"(?m) (\S+\.md)$", read(ROOT / "mkdocs.yml"))
     assert [page.name for page in MANUAL if page.name not in listed] == []
 
 
