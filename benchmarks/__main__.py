@@ -72,7 +72,7 @@ def side_by_side(tasks: Mapping[object, Callable[[], object]], rounds: int) -> d
 
 
 def ratio(seconds: float, other: float, name: str) -> str:
-    return f"{seconds * 1000:.0f} ms, {seconds / other:.2f}× {name} ({other * 1000:.0f} ms)"
+    return f"{seconds * 1000:.0f} ms, {seconds / other:.2f}× {name}"
 
 
 def new_campaign(folder: Path, size: int) -> Path:
@@ -114,6 +114,7 @@ def command_rows(campaigns: Mapping[int, Path], rounds: int) -> Iterator[Row]:
     }
     times = side_by_side({"imports": partial(run_process, *BARE_IMPORTS), **tasks}, rounds)
     small, large = campaigns
+    yield "The imports", f"{times['imports'] * 1000:.0f} ms"
     for name in lines(small):
         yield f"`{name}`", ratio(times[name, small], times["imports"], "the imports")
     for name in lines(small):
