@@ -92,7 +92,7 @@ class RootGroup(click.Group):
                 formatter.write_dl(rows)
 
     def _unknown_command(self, ctx: click.Context, name: str) -> click.UsageError:
-        from difflib import get_close_matches
+        from ledger.reports.unknown_command import with_a_suggestion
 
         all_games = map(games.load, games.GAMES)
         titles = [game.title for game in all_games if game.catalogue.family(name)]
@@ -102,8 +102,7 @@ class RootGroup(click.Group):
             cause = f"`{name}` is a command of {listed(titles)}, and this campaign plays {playing}."
         else:
             cause = f"No such command {shortened(name)!r}."
-            if similar := get_close_matches(name, self.list_commands(ctx), n=2):
-                cause += f" Did you mean {listed(similar, 'or')}?"
+            cause = with_a_suggestion(cause, name, self.list_commands(ctx))
         return click.UsageError(cause, ctx)
 
 

@@ -4,7 +4,6 @@ Nothing here checks permissions. `campaign` is already restricted to the sender'
 and refuses any command that the seat may not give.
 """
 
-from difflib import get_close_matches
 from itertools import islice
 from typing import Annotated, Any, Literal
 
@@ -32,6 +31,7 @@ from ledger.replies import Question
 from ledger.reports import answer as answer_report
 from ledger.reports import json_text
 from ledger.reports.changes import in_words
+from ledger.reports.unknown_command import with_a_suggestion
 from ledger.web import buttons, forms, questions, templating
 from ledger.web.links import Seat
 from projections.answer import answer
@@ -183,8 +183,7 @@ def _parse(campaign: Campaign, seat: Seat, request: Request) -> Parsed:
     words = split(request.line)
     if words and not campaign.game.catalogue.family(words[0]):
         cause = f"the page has no command called {shortened(words[0])!r}."
-        if close := get_close_matches(words[0][:100], command_index.families(campaign.game), 2):
-            cause += f" Did you mean {listed(close, 'or')}?"
+        cause = with_a_suggestion(cause, words[0], command_index.families(campaign.game))
         raise BadUsage(cause, Terminal("ledger --help"))
     return campaign.parse(words)
 

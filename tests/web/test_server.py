@@ -298,6 +298,7 @@ def test_a_mistyped_line_gets_advice_for_the_page_and_none_for_a_terminal(served
         assert "type help" in error
         assert not re.search("ledger|--help", error)
     assert "Did you mean attack" in post(served, "GM", "act", line="atack").json()["error"]
+    assert "added by mistake" in post(served, "GM", "act", line="remove mira").json()["error"]
 
 
 def test_undoing_a_disputed_entry_leaves_nothing_to_uphold(table, served):
