@@ -80,7 +80,6 @@ def a_first_night(browser):
     gm.get_by_role("link", name="disputed").first.click()
     save(gm, "audit", "dialog")
     tap(gm, "Correct the entry")
-    gm.get_by_text("More options").click()
     gm.get_by_role("spinbutton", name="Modifier").fill("2")
     gm.locator("dialog").get_by_text("Success with Hope").first.wait_for()
     save(gm, "correct", "dialog")

@@ -28,6 +28,8 @@ from ledger.mechanics.typed_values import whole
 SIGNED = re.compile(r"[+-]\s*(\d|d[\d%]).*", re.IGNORECASE)
 FACES = re.compile(r"\d+(\s*,\s*\d+)+")
 AMOUNT = re.compile(r"(\d|d[\d%])[\dd%khl+\s-]*", re.IGNORECASE)
+# The names under which a command may keep the number that is added to its roll.
+MODIFIER_FIELDS = ("mod", "bonus")
 
 KnownNames = Callable[[str], Collection[str]]
 
@@ -191,7 +193,7 @@ class _CommandEditor:
         return None
 
     def _modifier_field(self) -> Field | None:
-        for name in ("mod", "bonus"):
+        for name in MODIFIER_FIELDS:
             if name in self._fields and self._fields[name].kind == "number":
                 return self._fields[name]
         return None

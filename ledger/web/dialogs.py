@@ -6,6 +6,7 @@ from ledger import command_index
 from ledger.campaign import Campaign
 from ledger.core.commands import Spoken, Undo
 from ledger.core.refusals import Refusal
+from ledger.kit.amending import MODIFIER_FIELDS
 from ledger.kit.catalogue import Verb
 from ledger.kit.inputs import Input, inputs
 from ledger.mechanics.notes import Note
@@ -56,12 +57,18 @@ def form(view: Campaign, seat: Seat, tap: Tap) -> str:
 
 
 def _for_a_correction(controls: list[Input]) -> list[Input]:
-    """Put the dice first, since they are what is most often wrong, and fold long lists of names."""
-    folded = []
+    """Put first what is most often wrong, the dice and the modifier. Fold long lists of names."""
+    dice, modifiers, others = [], [], []
     for control in controls:
-        is_long = control.kind in ("choice", "choices") and len(control.options) > MOST_NAMES_SHOWN
-        folded.append(control._replace(prominent=False) if is_long else control)
-    return sorted(folded, key=lambda control: control.name != "dice")
+        if control.name == "dice":
+            dice.append(control)
+        elif control.name in MODIFIER_FIELDS and control.kind == "number":
+            modifiers.append(control._replace(prominent=True))
+        elif control.kind in ("choice", "choices") and len(control.options) > MOST_NAMES_SHOWN:
+            others.append(control._replace(prominent=False))
+        else:
+            others.append(control)
+    return [*dice, *modifiers, *others]
 
 
 def sheet(view: Campaign, seat: Seat, key: str) -> str:

@@ -46,7 +46,6 @@ def test_two_players_and_a_gm_play_and_settle_a_dispute(table, serve, visit):
     gm.get_by_role("link", name="#8 disputed").click()
     expect(gm.get_by_role("dialog")).to_contain_text("the rope gave +2")
     button(gm, "Correct").click()
-    gm.get_by_text("More options").click()
     gm.locator("[name=mod]").fill("2")
     expect(gm.locator(".preview")).to_contain_text("Escape 6 → 4")
     assert table["entry"] == 9
