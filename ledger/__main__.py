@@ -1,4 +1,4 @@
-"""The entry point of the `ledger` command, and of the worker processes that a server starts."""
+"""The entry point of the `ledger` command, and of the worker processes that it starts."""
 
 import gc
 import os
@@ -9,10 +9,11 @@ def main() -> None:
     # garbage collector during them would only slow the command down.
     gc.set_threshold(200_000)
     try:
-        if "_LEDGER_WORKER" in os.environ:
-            from ledger.workers import do_one_job
+        # See `ledger.core.own_process`, which a plain command has no need to load.
+        if function := os.environ.get("_LEDGER_WORKER"):
+            from pkgutil import resolve_name
 
-            do_one_job()
+            resolve_name(function)()
         else:
             from ledger.cli import main as command_line
 

@@ -5,7 +5,6 @@ A process also gives back all of its memory when it ends.
 """
 
 import asyncio
-import os
 import pickle
 import sys
 from collections import defaultdict
@@ -14,13 +13,12 @@ from contextlib import redirect_stdout, suppress
 from typing import Any, TypeVar
 
 from ledger.campaign import Campaign
+from ledger.core import own_process
 from ledger.core.refusals import Fault, Refusal
 from ledger.hosting import open_for_visitors
 
 R = TypeVar("R")
 
-# When `ledger.__main__` finds this variable set, it calls `do_one_job`.
-WORKER_VARIABLE = "_LEDGER_WORKER"
 # Enough that one campaign seldom waits for another, and few enough to limit memory use.
 MAX_PROCESSES = 4
 
@@ -51,13 +49,7 @@ async def _run_process(job: bytes) -> bytes:
 
     The job is sent through a pipe and not as an argument, since a location may hold a password.
     """
-    environment = os.environ | {WORKER_VARIABLE: "1"}
-    if getattr(sys, "frozen", False):
-        command = [sys.executable]
-    else:
-        # The worker must import what this process does, and nothing from the campaign's folder.
-        command = [sys.executable, "-P", "-m", "ledger"]
-        environment["PYTHONPATH"] = os.pathsep.join(path for path in sys.path if path)
+    command, environment = own_process.worker(do_one_job)
     try:
         process = await asyncio.create_subprocess_exec(
             *command, stdin=asyncio.subprocess.PIPE, stdout=asyncio.subprocess.PIPE, env=environment

@@ -20,7 +20,3 @@ def main() -> None:
         result = verify_later_part(reader, part)
     sys.stdout.buffer.write(msgspec.json.encode(result))
     sys.stdout.buffer.flush()
-
-
-if __name__ == "__main__":
-    main()

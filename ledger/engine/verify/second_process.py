@@ -13,6 +13,7 @@ from contextlib import contextmanager
 import msgspec
 from msgspec import Struct
 
+from ledger.core import own_process
 from ledger.engine.verify.results import Verified
 
 
@@ -47,8 +48,8 @@ class SecondProcess:
 
 
 def can_run() -> bool:
-    """Return whether there is a second core, and a Python that can be started on it."""
-    if getattr(sys, "frozen", False) or not sys.executable:
+    """Return whether there is a second core, and a program that can be started on it."""
+    if not sys.executable:
         return False
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0)) > 1
@@ -70,16 +71,17 @@ def started(part: LaterPart | None) -> Iterator[SecondProcess | None]:
 
 
 def _start(part: LaterPart) -> subprocess.Popen[bytes] | None:
-    # It must import what this process does, and nothing from the campaign's folder.
-    search_path = os.pathsep.join(path for path in sys.path if path)
+    from ledger.engine.verify import later_part  # It imports this module.
+
+    command, environment = own_process.worker(later_part.main)
     job = msgspec.json.encode(part).decode()
     try:
         return subprocess.Popen(
-            [sys.executable, "-P", "-m", "ledger.engine.verify.later_part", job],
+            [*command, job],
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            env=os.environ | {"PYTHONPATH": search_path},
+            env=environment,
         )
     except OSError:
         return None

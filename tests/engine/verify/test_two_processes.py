@@ -1,6 +1,8 @@
 """Two processes verify a long campaign with the same result as one process does."""
 
+import shutil
 import sys
+import sysconfig
 
 import pytest
 from msgspec.structs import replace
@@ -10,7 +12,7 @@ from ledger.core.refusals import Damaged
 from ledger.engine.verify import campaign as verifying
 from ledger.engine.verify import second_process
 from ledger.engine.verify.entry import Verifier
-from tests.support.driver import Driver, write
+from tests.support.driver import ROOT, Driver, write
 from tests.support.tampering import alter
 
 SECRET_ROLL = "dice d20 --secret\n"
@@ -109,6 +111,12 @@ def test_a_transaction_is_verified_in_one_process(long_table, checked_here, monk
     assert checked_here[-1] == verified.entries
 
 
-def test_a_frozen_program_starts_no_second_process(monkeypatch):
+def test_a_built_program_is_its_own_second_process(long_table, checked_here, monkeypatch):
+    alone = long_table.json("verify")
+    allow_two_processes(monkeypatch)
     monkeypatch.setattr(sys, "frozen", True, raising=False)
-    assert not second_process.can_run()
+    program = shutil.which("ledger", path=sysconfig.get_path("scripts"))
+    monkeypatch.setattr(sys, "executable", program)
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+    assert long_table.json("verify") == alone
+    assert checked_here[-1] < alone["entries"]
