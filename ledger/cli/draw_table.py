@@ -7,7 +7,7 @@ gauge is a numeric reading that is drawn at a glance, with boxes if it has a lim
 from collections.abc import Sequence
 from itertools import groupby
 
-from ledger.cli.screen import Cell, Screen, display_width, padded
+from ledger.cli.screen import Cell, Screen, display_width, padded, with_own_name
 from ledger.mechanics.panel import Card, Reading
 from ledger.reports.changes import caption
 from ledger.reports.table import TableView
@@ -25,7 +25,7 @@ def draw_table(screen: Screen, view: TableView) -> None:
         _other_values(screen, panel.readings, indent=0, whole_sheet=False)
     screen.say()
     if not (panel.party or view.partial):
-        screen.say("Nobody is in the party yet: ledger add --help")
+        screen.say(with_own_name("Nobody is in the party yet: ledger add --help"))
     _party(screen, panel.party, view.whole_sheet)
     if panel.foes:
         screen.say()

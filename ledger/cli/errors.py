@@ -4,7 +4,7 @@ import re
 import sys
 from contextlib import suppress
 
-from ledger.cli.screen import OutputError, Screen
+from ledger.cli.screen import OutputError, Screen, with_own_name
 from ledger.core.refusals import Refusal
 
 SUCCESS = 0
@@ -29,7 +29,7 @@ def print_refusal(refusal: Refusal, *, is_error: bool = True) -> None:
         if refusal.cause:
             screen.say(_without_passwords(refusal.cause), lead=(label, "bold red"))
         if refusal.hint:
-            screen.say(_without_passwords(refusal.hint), lead=("Hint: ", "cyan"))
+            screen.say(with_own_name(_without_passwords(refusal.hint)), lead=("Hint: ", "cyan"))
 
 
 def _without_passwords(text: str) -> str:

@@ -33,6 +33,10 @@ def main() -> None:
         exit_code = run(app, sys.argv[1:])
     finally:
         app.close()
+    exit_at_once(exit_code)
+
+
+def exit_at_once(exit_code: int) -> None:
     for stream in (sys.stdout, sys.stderr):
         with suppress(OSError):
             stream.flush()

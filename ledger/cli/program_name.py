@@ -1,6 +1,7 @@
 """Works out what to type to run this program again, since `ledger` may not be on the path."""
 
 import os
+import re
 import shutil
 import sys
 from pathlib import Path
@@ -9,6 +10,8 @@ from ledger.core.text import quoted
 
 # The names that an install gives to the program. The first is the one that hints and help use.
 SCRIPTS = ("ledger", "campaign-ledger")
+# The word `ledger` where it starts a command: not "the ledger", and not part of a file's name.
+COMMAND_START = r"(?<![^\s(`])(?<!\b[Tt]he )(?<!\b[Aa] )ledger(?= [a-z-])"
 
 
 def program_name() -> str:
@@ -22,6 +25,11 @@ def program_name() -> str:
         return f"{_words_for(Path(sys.executable))} -m ledger"
     # Another program has called this one's code.
     return SCRIPTS[0]
+
+
+def renamed(hint: str) -> str:
+    """Return a hint with this program's name at the start of each of its commands."""
+    return re.sub(COMMAND_START, lambda _: program_name(), hint)
 
 
 def _words_for(program: Path) -> str:

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterable
 from textwrap import wrap
 
-from ledger.cli.screen import Screen, display_width, padded
+from ledger.cli.screen import Screen, display_width, padded, with_own_name
 from ledger.core.hints import either
 from ledger.core.text import visible
 from ledger.kit.report import (
@@ -102,11 +102,13 @@ def _advice(screen: Screen, advice: Advice) -> None:
     style, indent = STYLES[advice.tone], INDENT * advice.indent
     if not advice.commands:
         screen.say(advice.text, style, indent=indent)
-    elif len(advice.text) > screen.width - indent:
-        screen.say(f"{advice.text}: {either(advice.commands)}", style, indent=indent)
+        return
+    commands = with_own_name(either(advice.commands))
+    if len(advice.text) > screen.width - indent:
+        screen.say(f"{advice.text}: {commands}", style, indent=indent)
     else:
         # The command stays on one line, so that it can be copied.
-        cells = [(f"{advice.text}:", style), (either(advice.commands), style)]
+        cells = [(f"{advice.text}:", style), (commands, style)]
         screen.flow(cells, indent=indent, hang=indent + INDENT, gap=1)
 
 

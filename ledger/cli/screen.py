@@ -92,6 +92,15 @@ def _replace_unencodable(error: UnicodeError) -> tuple[str, int]:
     return "".join(replacements), error.end
 
 
+def with_own_name(hint: str) -> str:
+    """Return a hint whose commands can be pasted. The built program is not called `ledger`."""
+    if not getattr(sys, "frozen", False):
+        return hint
+    from ledger.cli.program_name import renamed
+
+    return renamed(hint)
+
+
 def display_width(text: str) -> int:
     """Return how many columns text takes up. A wide letter takes two, and an accent none."""
     # Nearly all of a long log is ASCII, and measuring each character would take most of the time.

@@ -21,6 +21,7 @@ from ledger.cli.options import (
     json_option,
     note_option,
 )
+from ledger.cli.screen import with_own_name
 from ledger.core.commands import FORMAT, Create
 from ledger.core.text import counted
 from ledger.mechanics.typed_values import assignments
@@ -84,7 +85,7 @@ def new(
     if as_json:
         app.screen.json({"entry": last_entry, "file": file, "game": game, "dry_run": dry_run})
         return
-    next_command = "ledger status" if export else "ledger add --help"
+    next_command = with_own_name("ledger status" if export else "ledger add --help")
     if dry_run:
         app.screen.say(f"Dry run: nothing was written. {message}")
         app.screen.say(f"It would be kept in {file}. Next: {next_command}", indent=4)
