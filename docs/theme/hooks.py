@@ -18,7 +18,9 @@ def on_files(files: Files, config: MkDocsConfig) -> Files:
 
 
 def on_page_markdown(markdown: str, **_: object) -> str:
-    """Lead to the site's changelog, and name any other file that the site does not hold."""
+    """Show transcripts plain, lead to the site's changelog, and name any file that it lacks."""
+    # The highlighter would take an entry's number, as in "#4 Mira rolls", for a root prompt.
+    markdown = markdown.replace("```console", "```text")
     markdown = markdown.replace("](../CHANGELOG.md", "](changelog.md")
     return LINK_OUT_OF_DOCS.sub(_words_and_path, markdown)
 
