@@ -1,7 +1,6 @@
-"""Opens the listening socket, and serves the tables on it."""
+"""Serves the tables on a listening socket."""
 
 import asyncio
-import ipaddress
 import secrets
 import socket
 import sys
@@ -10,26 +9,18 @@ from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
-import ifaddr
 import uvicorn
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from ledger.core.refusals import Refusal
 from ledger.web import connections, garbage, links
 from ledger.web.first_page import CreateCampaign, first_page_app
 from ledger.web.link_index import LinkIndex
+from ledger.web.listeners import Listener
 from ledger.web.open_tables import TableRouter
 from ledger.web.proxy import PublicUrl
 from ledger.web.request_checks import RequestChecker
 from ledger.web.routes import Routes
 from ledger.workers import Workers
-
-
-class Listener(NamedTuple):
-    socket: socket.socket
-    host: str  # as it was given to --host
-    address: str  # the URL that people open, such as http://192.168.1.20:8420
-    is_open: bool  # whether other machines can connect
 
 
 class Tables(NamedTuple):
@@ -44,50 +35,6 @@ class FirstPage(NamedTuple):
 
     create: CreateCampaign
     on_ready: Callable[[str], None]  # called with the token of the page's link
-
-
-def listen(host: str, port: int) -> Listener:
-    """Open the listening socket, or refuse if this host and port cannot be used."""
-    is_ipv6 = ":" in host
-    is_every_ipv6_address = is_ipv6 and not host.strip(":0")
-    try:
-        listening_socket = socket.create_server(
-            (host, port),
-            family=socket.AF_INET6 if is_ipv6 else socket.AF_INET,
-            backlog=connections.BACKLOG,
-            # A server that listens on every address prints IPv4 links, so those must work too.
-            dualstack_ipv6=is_every_ipv6_address,
-        )
-    except (OSError, ValueError, TypeError) as error:
-        raise Refusal(
-            f"cannot listen on {host}, port {port}: {error}.", "Try another --port or --host."
-        ) from None
-    bound_host, bound_port = listening_socket.getsockname()[:2]
-    ip_address = ipaddress.ip_address(bound_host)
-    if ip_address.is_unspecified:
-        url_host = _local_network_address()
-    elif ip_address.version == 6:
-        url_host = f"[{bound_host}]"
-    else:
-        url_host = bound_host
-    address = f"http://{url_host}:{bound_port}"
-    return Listener(listening_socket, host, address, is_open=not ip_address.is_loopback)
-
-
-def _local_network_address() -> str:
-    """Return this machine's IPv4 address, preferring the ranges that home networks use."""
-    addresses = [
-        interface.ip
-        for adapter in ifaddr.get_adapters()
-        for interface in adapter.ips
-        # ifaddr gives an IPv6 address as a tuple. Loopback and link-local ones reach no phone.
-        if isinstance(interface.ip, str) and not interface.ip.startswith(("127.", "169.254."))
-    ]
-    for prefix in ("192.168.", "10."):
-        for address in addresses:
-            if address.startswith(prefix):
-                return address
-    return addresses[0] if addresses else "127.0.0.1"
 
 
 def run(

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from ledger.web import connections, server
+from ledger.web import connections, listeners
 from ledger.web.proxy import PublicUrl
 from tests.hosting.conftest import command, free_port, nginx, page
 from tests.support.driver import Driver
@@ -82,7 +82,7 @@ def test_idle_connections_lock_nobody_out_and_a_link_opens_200_pages(party, star
 
 @pytest.mark.skipif(not socket.has_dualstack_ipv6(), reason="this machine has no IPv6")
 def test_every_ipv6_address_takes_the_ipv4_links_that_are_printed():
-    with server.listen("::", 0).socket as listening:
+    with listeners.listen("::", 0).socket as listening:
         assert not listening.getsockopt(socket.IPPROTO_IPV6, socket.IPV6_V6ONLY)
 
 

@@ -78,7 +78,7 @@ def serve(
     In a folder with no campaign, it shows a page that creates one.
     """
     from ledger.hosting import CampaignPool
-    from ledger.web import server
+    from ledger.web import listeners, server
     from ledger.web.link_index import LinkIndex
     from ledger.web.proxy import PublicUrl
 
@@ -89,7 +89,7 @@ def serve(
         # If the campaign cannot be opened, say so before taking the port.
         app.campaign()
     screen = app.screen
-    listener = server.listen(host, port)
+    listener = listeners.listen(host, port)
     address = str(proxy_url or listener.address)
 
     # The server calls the four functions below, as it reaches each stage.
