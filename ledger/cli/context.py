@@ -1,7 +1,6 @@
 """Holds what a command needs while it runs: the campaign, the screen and the user's name."""
 
 import os
-import re
 import sys
 import time
 from collections.abc import Iterator
@@ -26,7 +25,6 @@ if TYPE_CHECKING:
 CAMPAIGN_VARIABLE = "LEDGER_CAMPAIGN"
 BAR_AFTER_SECONDS = 0.15
 MOST_CAMPAIGNS_NAMED = 10
-LONGEST_FILE_STEM = 60
 
 
 class DeferredFiles(Struct, frozen=True):
@@ -79,11 +77,9 @@ class Context:
         """Return where a new campaign goes: the chosen location, or else a file named after it."""
         if self.chosen:
             return self.chosen
-        from ledger.core.file_names import portable
+        from ledger.core.file_names import campaign_file_name
 
-        hyphenated = re.sub(r"[\W_]+", "-", name.lower().removesuffix(".ledger"))
-        stem = hyphenated.strip("-")[:LONGEST_FILE_STEM]
-        return portable(f"{stem or 'campaign'}.ledger")
+        return campaign_file_name(name)
 
     def campaign(self, players: bool = False) -> Campaign:
         """Return the campaign, opening it if need be. With `players`, return the players' view."""

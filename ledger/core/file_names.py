@@ -1,4 +1,4 @@
-"""The names that Windows refuses for a file, or takes to mean something else."""
+"""Chooses names for files, avoiding those that Windows refuses or takes to mean something else."""
 
 import re
 import sys
@@ -11,6 +11,13 @@ from ledger.core.text import quoted
 REFUSED_CHARACTER = r'[<>:"/\\|?*\x00-\x1f]'
 # These name a device, in any folder and whatever suffix follows.
 DEVICE = r"(?i)^(con|conin\$|conout\$|prn|aux|nul|(com|lpt)[0-9¹²³])(?= *(\.|$))"
+LONGEST_STEM = 60
+
+
+def campaign_file_name(campaign: str) -> str:
+    hyphenated = re.sub(r"[\W_]+", "-", campaign.lower().removesuffix(".ledger"))
+    stem = hyphenated.strip("-")[:LONGEST_STEM]
+    return portable(f"{stem or 'campaign'}.ledger")
 
 
 def portable(name: str) -> str:
