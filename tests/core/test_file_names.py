@@ -3,7 +3,7 @@
 import pytest
 
 from ledger.core.file_names import portable
-from ledger.web.routes.preparing import _safe_file_name
+from ledger.web.uploads import _safe_file_name
 from tests.support.driver import folder_contents, ledger
 from tests.support.systems import posix_only
 

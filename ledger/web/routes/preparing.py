@@ -1,10 +1,6 @@
 """The URLs of the GM's pages for preparing: the library, and its uploads."""
 
-import asyncio
-import re
-import tempfile
 from functools import partial
-from pathlib import Path
 
 from starlette.requests import Request
 from starlette.responses import (
@@ -12,16 +8,14 @@ from starlette.responses import (
     Response,
 )
 
-from ledger.core.file_names import portable
 from ledger.web import (
     library_page,
     library_upload,
+    uploads,
 )
 from ledger.web.links import Seat
 from ledger.web.routes.area import Area, Handlers, number_of, require, text_of, token_of
 from projections.preparing import Filters
-
-MAX_FILE_NAME_LENGTH = 60
 
 
 class Preparing(Area):
@@ -46,18 +40,7 @@ class Preparing(Area):
 
     async def _upload(self, request: Request, seat: Seat, skip_bad: bool) -> Response:
         require(seat.is_gm)
-        with tempfile.TemporaryDirectory() as folder:
-            # The file keeps its name, since the library records where each listing came from.
-            path = Path(folder, _safe_file_name(text_of(request, "name")))
-            with path.open("wb") as file:
-                async for chunk in request.stream():
-                    await asyncio.to_thread(file.write, chunk)
+        async with uploads.received(request) as path:
             task = partial(library_upload.add, upload=path, skip_bad=skip_bad)
             report = await self.tasks.run_in_process(token_of(request), task)
         return JSONResponse({"report": report})
-
-
-def _safe_file_name(name: str) -> str:
-    """Return the sender's file name, changed so that it names a plain file inside a folder."""
-    name = re.sub(r"[^\w .-]", "_", name)
-    return portable(name[-MAX_FILE_NAME_LENGTH:].lstrip(". ")) or "upload"
