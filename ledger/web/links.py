@@ -13,7 +13,7 @@ from ledger.mechanics.names import match
 
 __all__ = [
     "ALL", "GM", "STORAGE_KEY", "TOKEN_BYTES", "TOKEN_LENGTH", "WATCH", "Seat", "renew", "seats",
-    "token_for",
+    "token_for", "url",
 ]  # fmt: skip
 
 # A token is written in base64, which takes four characters for three bytes.
@@ -65,6 +65,10 @@ def _read_seats(campaign: Campaign) -> dict[str, Seat]:
 def _label(invitation: str) -> str:
     """Name an invitation so that the GM can tell it from the others, for as long as it is open."""
     return f"Invitation {invitation.removeprefix(INVITATION)[:4].upper()}"
+
+
+def url(address: str, token: str) -> str:
+    return f"{address}/t/{token}/"
 
 
 def token_for(seat_key: str, seats_by_token: dict[str, Seat]) -> str:

@@ -2,6 +2,7 @@
 
 import ipaddress
 import socket
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import ifaddr
@@ -9,12 +10,24 @@ import ifaddr
 from ledger.core.refusals import Refusal
 from ledger.web import connections
 
+LOOPBACK = "127.0.0.1"
+# The ranges that home networks use, the commonest first.
+HOME_NETWORKS = ("192.168.", "10.")
+
 
 class Listener(NamedTuple):
     socket: socket.socket
     host: str  # as it was given to --host
     address: str  # the URL that people open, such as http://192.168.1.20:8420
     is_open: bool  # whether other machines can connect
+
+
+@dataclass
+class ServerAddress:
+    """Where links point. `ledger app` changes `url` when the GM opens the table to the room."""
+
+    url: str
+    has_home_page: bool = False
 
 
 def listen(host: str, port: int) -> Listener:
@@ -36,7 +49,7 @@ def listen(host: str, port: int) -> Listener:
     bound_host, bound_port = listening_socket.getsockname()[:2]
     ip_address = ipaddress.ip_address(bound_host)
     if ip_address.is_unspecified:
-        url_host = _local_network_address()
+        url_host = next(iter(network_addresses()), LOOPBACK)
     elif ip_address.version == 6:
         url_host = f"[{bound_host}]"
     else:
@@ -45,17 +58,18 @@ def listen(host: str, port: int) -> Listener:
     return Listener(listening_socket, host, address, is_open=not ip_address.is_loopback)
 
 
-def _local_network_address() -> str:
-    """Return this machine's IPv4 address, preferring the ranges that home networks use."""
-    addresses = [
-        interface.ip
+def network_addresses() -> dict[str, str]:
+    """Map this machine's IPv4 addresses to their adapters' names, with the likeliest first."""
+    adapters = {
+        interface.ip: adapter.nice_name
         for adapter in ifaddr.get_adapters()
         for interface in adapter.ips
         # ifaddr gives an IPv6 address as a tuple. Loopback and link-local ones reach no phone.
         if isinstance(interface.ip, str) and not interface.ip.startswith(("127.", "169.254."))
-    ]
-    for prefix in ("192.168.", "10."):
-        for address in addresses:
-            if address.startswith(prefix):
-                return address
-    return addresses[0] if addresses else "127.0.0.1"
+    }
+    return {address: adapters[address] for address in sorted(adapters, key=_unlikeliness)}
+
+
+def _unlikeliness(address: str) -> tuple[bool, ...]:
+    # A router takes the address that ends in 1. If this machine has one, it is a virtual network's.
+    return address.endswith(".1"), *(not address.startswith(each) for each in HOME_NETWORKS)

@@ -11,10 +11,10 @@ from functools import partial
 import click
 
 from ledger.campaign import Campaign
+from ledger.cli.browser import open_in_browser
 from ledger.cli.context import Context
 from ledger.cli.options import command
 from ledger.cli.screen import OutputError, Screen, padded
-from ledger.core.commands import Reseal
 from ledger.core.refusals import BadUsage
 from ledger.core.text import counted
 
@@ -101,7 +101,7 @@ def serve(
         )
         screen.stream.flush()
         if open_browser:
-            _open_in_browser(_link(address, token))
+            open_in_browser(_link(address, token))
 
     def open_tables() -> server.Tables:
         location = (place or app.chosen or ".") if all_campaigns else app.location()
@@ -124,7 +124,7 @@ def serve(
 
     def on_tables_ready(directory: LinkIndex) -> None:
         if open_browser and not has_no_campaign:
-            _open_in_browser(_link(address, _gm_token(app.campaign())))
+            open_in_browser(_link(address, _gm_token(app.campaign())))
         if proxy_url:
             screen.say(f"The proxy has to pass its requests on to {listener.address}", "dim")
         elif not listener.is_open:
@@ -170,17 +170,15 @@ def _create_campaign(app: Context, name: str, game: str) -> str:
 
 def _prepare_campaign(app: Context, links_to_renew: tuple[str, ...]) -> None:
     """Replace the links that `--renew` names, and make sure that the dice are sealed."""
+    from ledger.hosting.sealing import seal_if_unsealed
     from ledger.web import links
 
     campaign = app.campaign()
     for who in links_to_renew:
         links.renew(campaign, who)
-    if campaign.next_draw() is None:
-        # A phone's roll says which draw (pre-committed random number) it expects to use, so the
-        # seal that commits to the draws has to exist beforehand.
-        entry = campaign.do(Reseal(), by=app.by).entry
+    if entry := seal_if_unsealed(campaign, app.by):
         app.screen.say(
-            f"#{entry.n} This copy had no seal of its own, so it was sealed afresh. "
+            f"#{entry} This copy had no seal of its own, so it was sealed afresh. "
             "Ask a player for a new cut, from their own page."
         )
 
@@ -209,16 +207,10 @@ def _gm_token(campaign: Campaign) -> str:
 
 
 def _link(address: str, token: str) -> str:
-    return f"{address}/t/{token}/"
+    from ledger.web import links
+
+    return links.url(address, token)
 
 
 def _print_link(screen: Screen, label: str, address: str, token: str) -> None:
     screen.say(f"{label}  {_link(address, token)}", wrap=False)
-
-
-def _open_in_browser(url: str) -> None:
-    import threading
-    import webbrowser
-
-    # With some browsers, this call does not return until the browser is closed.
-    threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()

@@ -12,6 +12,7 @@ from starlette.routing import Route
 from ledger.core.refusals import Refusal
 from ledger.web import responses, walkthroughs
 from ledger.web.links import Seat
+from ledger.web.listeners import ServerAddress
 from ledger.web.live_updates import LiveTable
 from ledger.web.rate_limit import RateLimiter
 from ledger.web.request_runner import TaskRunner
@@ -26,14 +27,14 @@ AREAS = (Play, LookingBack, Preparing, Joining)
 
 
 class Routes:
-    """One table's handlers. `base_url` is the server's address, as it appears in links."""
+    """One table's handlers."""
 
-    def __init__(self, room: LiveTable, workers: Workers, base_url: str) -> None:
+    def __init__(self, room: LiveTable, workers: Workers, address: ServerAddress) -> None:
         self._room = room
         self._write_limit = RateLimiter(per_second=3, burst=30)
         tasks = TaskRunner(room, workers)
         read_limit = RateLimiter(per_second=5, burst=60)
-        self._areas = [area(room, tasks, read_limit, base_url) for area in AREAS]
+        self._areas = [area(room, tasks, read_limit, address) for area in AREAS]
 
     def app(self) -> Starlette:
         routes = [

@@ -10,6 +10,7 @@ from starlette.responses import (
 )
 
 from ledger.web.links import Seat
+from ledger.web.listeners import ServerAddress
 from ledger.web.live_updates import LiveTable
 from ledger.web.rate_limit import RateLimiter
 from ledger.web.request_runner import Task, TaskRunner
@@ -22,17 +23,21 @@ MAX_NUMBER_DIGITS = 14
 
 
 class Area:
-    """Some related URLs of one table. `base_url` is the server's address, as links give it."""
+    """Some related URLs of one table."""
 
     # The paths that an invitation can open. Every other one refuses it.
     open_to_invitations: Collection[str] = ()
 
     def __init__(
-        self, room: LiveTable, tasks: TaskRunner, read_limit: RateLimiter, base_url: str
+        self,
+        room: LiveTable,
+        tasks: TaskRunner,
+        read_limit: RateLimiter,
+        server_address: ServerAddress,
     ) -> None:
         self.room = room
         self.tasks = tasks
-        self.base_url = base_url
+        self.server_address = server_address
         self._read_limit = read_limit
 
     def gets(self) -> Handlers:

@@ -39,7 +39,7 @@ class Joining(Area):
 
     async def _links_page(self, request: Request, seat: Seat) -> Response:
         require(seat.is_gm)
-        return await self.page(seat, partial(links_page.render, base_url=self.base_url))
+        return await self.page(seat, partial(links_page.render, address=self.server_address))
 
     async def _renew_link(self, request: Request, seat: Seat) -> Response:
         require(seat.is_gm)
