@@ -3,7 +3,8 @@
 import asyncio
 import hmac
 from collections.abc import Callable
-from urllib.parse import parse_qs
+from typing import NamedTuple, Self
+from urllib.parse import parse_qsl
 
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
@@ -20,9 +21,29 @@ from ledger.web.responses import NO_LINK, static_file
 CreateCampaign = Callable[[str, str], str]
 
 
+class NewCampaign(NamedTuple):
+    """The answers to the form in `templates/new_campaign_macros.html`."""
+
+    name: str = ""
+    game: str = games.DEFAULT
+
+    @classmethod
+    async def posted(cls, request: Request) -> Self:
+        fields = await posted_fields(request)
+        return cls(fields.get("name", ""), fields.get("game", ""))
+
+
+def choices() -> dict[str, str]:
+    """Return what a new campaign can play, with the titles to show."""
+    return {name: games.load(name).title for name in games.GAMES}
+
+
+async def posted_fields(request: Request) -> dict[str, str]:
+    return dict(parse_qsl((await request.body()).decode(errors="replace")))
+
+
 def first_page_app(token: str, create: CreateCampaign, on_created: Callable[[], None]) -> Starlette:
     """Return the app that shows the form, creates the campaign and redirects to the GM's link."""
-    game_titles = {name: games.load(name).title for name in games.GAMES}
     # A form that is sent twice must create only one campaign.
     creation_lock = asyncio.Lock()
     gm_token = ""
@@ -32,28 +53,23 @@ def first_page_app(token: str, create: CreateCampaign, on_created: Callable[[], 
         if not hmac.compare_digest(given, token.encode()):
             raise HTTPException(404, NO_LINK)
 
-    def form_response(name: str = "", game: str = games.DEFAULT, error: str = "") -> Response:
-        html = templating.render(
-            "first_page.html", game_titles=game_titles, name=name, chosen_game=game, error=error
-        )
+    def form_response(new: NewCampaign, error: str = "") -> Response:
+        html = templating.render("first_page.html", choices=choices(), new=new, error=error)
         return HTMLResponse(html, 409 if error else 200)
 
     async def show_or_submit_form(request: Request) -> Response:
         nonlocal gm_token
         require_token(request)
         if request.method != "POST":
-            return form_response()
-        body = await request.body()
-        form = parse_qs(body.decode(errors="replace"))
-        name = form.get("name", [""])[0]
-        game = form.get("game", [""])[0]
+            return form_response(NewCampaign())
+        new = await NewCampaign.posted(request)
         async with creation_lock:
             try:
                 if not gm_token:
-                    gm_token = await asyncio.to_thread(create, name, game)
+                    gm_token = await asyncio.to_thread(create, new.name, new.game)
                 on_created()
             except Refusal as refusal:
-                return form_response(name, game, templating.sentence(refusal.cause))
+                return form_response(new, templating.sentence(refusal.cause))
         return RedirectResponse(f"../{gm_token}/", 303)
 
     async def static(request: Request) -> Response:
