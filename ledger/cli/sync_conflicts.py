@@ -35,12 +35,14 @@ def warn_of_conflicted_copies(location: str) -> None:
     # During tab completion, the warning would appear in the middle of the line being typed.
     if is_url(location) or "_LEDGER_COMPLETE" in os.environ:
         return
-    original = Path(location)
     with suppress(OSError, OutputError):
-        for name in Campaign.list_beside(original):
-            copy = original.with_name(name)
-            if _is_conflicted_copy(copy, original):
-                _print_warning(copy)
+        for copy in conflicted_copies(Path(location)):
+            _print_warning(copy)
+
+
+def conflicted_copies(original: Path) -> list[Path]:
+    beside = (original.with_name(name) for name in Campaign.list_beside(original))
+    return [copy for copy in beside if _is_conflicted_copy(copy, original)]
 
 
 def _print_warning(copy: Path) -> None:

@@ -8,7 +8,7 @@ from ledger.core.commands import AT_THE_TABLE, COPIES, DISPUTES, PROOF, START, T
 
 # The sections of `ledger --help` that all games share, in order, with their terminal commands.
 SECTIONS = {
-    START.title: ("new", "demo", "play"),
+    START.title: ("app", "new", "demo", "play"),
     AT_THE_TABLE.title: ("shell", "serve", "discord"),
     TAKE_BACK.title: (),
     DISPUTES.title: (),
@@ -21,6 +21,6 @@ TERMINAL_COMMANDS = frozenset(name for names in SECTIONS.values() for name in na
 SCRIPT = "a script"
 SHELL = "the shell"
 NOT_ALLOWED_IN = {
-    SCRIPT: ("new", "demo", "play", "shell", "serve", "discord", "recover"),
-    SHELL: ("new", "demo", "shell"),
+    SCRIPT: ("app", "new", "demo", "play", "shell", "serve", "discord", "recover"),
+    SHELL: ("app", "new", "demo", "shell"),
 }

@@ -29,6 +29,11 @@ def folder() -> Path:
     return Path(platformdirs.user_state_dir("campaign-ledger", appauthor=False)).expanduser()
 
 
+def name_for(path: Path, kind: str) -> str:
+    """Return the file name for one kind of record about a folder of the user's."""
+    return f"{sha256(os.fsencode(os.path.normcase(path))).hexdigest()[:32]}.{kind}"
+
+
 def read(name: str, record_type: type[S]) -> S:
     """Return the record in a file, or an empty record if the file is missing or damaged."""
     with suppress(*FOLDER_ERRORS, msgspec.DecodeError):

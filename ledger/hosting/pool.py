@@ -76,6 +76,23 @@ class CampaignPool:
         self._site.close()
 
 
+class ChosenFiles(CampaignPool):
+    """The campaign files that a GM has chosen to play, from any folder. Their paths name them."""
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__(str(folder), whole=True)
+        self._paths: set[str] = set()
+
+    def names(self) -> list[str]:
+        return sorted(self._paths)
+
+    def add(self, path: Path) -> None:
+        self._paths.add(str(path))
+
+    def remove(self, path: Path) -> None:
+        self._paths.discard(str(path))
+
+
 class CampaignWorker:
     """Runs functions on its own connection to a campaign, one at a time and off the event loop."""
 

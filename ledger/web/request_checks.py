@@ -19,7 +19,7 @@ MAX_BODY_KIB = 64
 MAX_UPLOAD_MIB = 200
 # Any more digits than this are over every limit, and a huge number would be slow to parse.
 MAX_LENGTH_DIGITS = 12
-UPLOAD_PATH = re.compile(r"/t/[^/]+/library\Z")
+UPLOAD_PATH = re.compile(r"(/t/[^/]+/library|/home/[^/]+/restore)\Z")
 SCRIPT_PATH = re.compile(r"/static/[\w-]+\.js\Z")
 RESPONSE_HEADERS = {
     "Content-Security-Policy": (

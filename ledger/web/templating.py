@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from ledger.core.entry import Die
 from ledger.core.hints import for_a_page
-from ledger.core.text import numbered, visible
+from ledger.core.text import counted, numbered, visible
 from ledger.dice.sources import FATE
 from ledger.mechanics.library import BULLET
 from ledger.mechanics.panel import Card, Reading
@@ -73,6 +73,7 @@ environment.globals |= {
     "amount": amount,
     "caption": caption,
     "sentence": sentence,
+    "counted": counted,
     "numbered": numbered,
     "for_a_page": for_a_page,
     "svg": svg,

@@ -2,6 +2,7 @@
 import { announceDraw, clearOutdatedAnswer, keepUpWith, recallUnanswered } from "./acting.js";
 import { close as closeDialog, fetchHtml, paragraph, refresh as refreshDialog } from "./dialog.js";
 import { changeWithoutStrayInput, parseHtml, patchChildren } from "./dom_updates.js";
+import { showHomeLinks } from "./home_link.js";
 import { markOpenTab } from "./moving_about.js";
 import { followTable } from "./stream.js";
 import "./tapping.js";
@@ -98,6 +99,7 @@ document.addEventListener("acted", () => {
   else refreshPageContent();
 });
 
+showHomeLinks();
 if (isTv) startTv();
 if (!window.HTMLDialogElement) document.querySelector(".too-old").classList.add("shown");
 
