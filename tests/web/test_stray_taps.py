@@ -62,10 +62,12 @@ def test_a_slow_answer_says_so_and_the_next_line_waits_its_turn(table, serve, vi
     gm = visit(serve(table).links["GM"], LAPTOP)
     held_requests = []
     gm.route("**/act", lambda route: held_requests.append(route), times=1)
-    gm.get_by_placeholder("Find a command").fill("spend fear")
-    gm.keyboard.press("Enter")
+    # The first line is a search. The second is sent before that has been looked up.
+    gm.locator("#line").evaluate("""(box) => {
+        for (box.value of ["spend fear", "mark bram hp 2"]) box.form.requestSubmit();
+    }""")
     expect(gm.locator("#answer")).to_contain_text("No answer yet")
-    gm.keyboard.type("mark bram hp 2\n")
+    assert "hp" not in held_requests[0].request.post_data
     held_requests[0].continue_()
     expect(gm.locator("#answer")).to_contain_text("Bram marks 2 HP")
     assert table["entry"] == 6

@@ -118,7 +118,7 @@ async function deliver(request, form) {
 
 function offerToResend(request, text) {
   const button = paragraph("Send it again", "quiet", "button");
-  button.addEventListener("click", () => enqueue(() => request), { once: true });
+  button.addEventListener("click", () => enqueue(() => carryOut(() => request)), { once: true });
   say([paragraph(text), button], { bad: true });
 }
 
@@ -220,29 +220,43 @@ async function carryOut(makeRequest, form, handleRefusal) {
   return true;
 }
 
-// Carry out a request once all the earlier ones have finished.
-function enqueue(makeRequest, form, handleRefusal) {
-  const result = queue.then(() => carryOut(makeRequest, form, handleRefusal));
+// Take a turn once all the earlier ones have finished.
+function enqueue(takeTurn) {
+  const result = queue.then(takeTurn);
   queue = result.catch(() => {});
   return result;
+}
+
+async function requestFor(intent) {
+  const fields = typeof intent === "function" ? await intent() : intent;
+  if (!fields) return null;
+  // The salt is made after the draw is known, so the GM can neither foresee nor steer the roll.
+  return { id: randomHex(), ...fields, draw: nextDraw, salt: randomHex() };
+}
+
+// Return the intent of a button that gives its command at once.
+export function intentOfButton(button) {
+  const { tap, seen, typed } = button.dataset;
+  if (typed) return { line: typed };
+  const { action, values } = JSON.parse(tap);
+  return { action, values, seen: Number(seen ?? 0) };
 }
 
 // Send an intent under a new id, and resolve to false if it was refused.
 //
 // `intent` may be a function, which is called when its turn in the queue comes, and may return
 // nothing. `source` is the element that is marked as busy meanwhile. `handleRefusal` gets any
-// refusal first, and returns true to stop it being shown.
-export async function act(intent, source, handleRefusal) {
-  async function makeRequest() {
-    const fields = typeof intent === "function" ? await intent() : intent;
-    if (!fields) return null;
-    // The salt is made after the draw is known, so the GM can neither foresee nor steer the roll.
-    return { id: randomHex(), ...fields, draw: nextDraw, salt: randomHex() };
-  }
+// refusal first, and returns true to stop it being shown. If nothing was written, `otherwise` may
+// return a second intent. That is sent in the same turn, so no later command can overtake it.
+export async function act(intent, source, { handleRefusal, otherwise } = {}) {
+  const form = source.closest("dialog > div > *");
+  const takeTurn = async () =>
+    (await carryOut(() => requestFor(intent), form, handleRefusal)) ||
+    (Boolean(otherwise) && carryOut(() => requestFor(otherwise), form));
 
   source.ariaBusy = "true";
   try {
-    return await enqueue(makeRequest, source.closest("dialog > div > *"), handleRefusal);
+    return await enqueue(takeTurn);
   } finally {
     source.ariaBusy = null;
   }

@@ -97,3 +97,8 @@ export async function refresh() {
   // An <own-roll> writes its text when it is inserted, so each one has to be inserted again.
   for (const ownRoll of content.querySelectorAll("own-roll")) ownRoll.replaceWith(ownRoll.cloneNode(true));
 }
+
+// Open the form of a button that has to ask for more before it can give its command.
+export function openFormOf(button) {
+  return open(`form?${new URLSearchParams({ tap: button.dataset.tap })}`);
+}

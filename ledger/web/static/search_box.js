@@ -1,8 +1,8 @@
 // Runs the search box, which lists the buttons and forms that match what is typed.
 //
 // Enter sends the line as a command or, if the line is a search, presses its top result.
-import { act, showNotice } from "./acting.js";
-import { fetchHtml } from "./dialog.js";
+import { act, intentOfButton, showNotice } from "./acting.js";
+import { fetchHtml, openFormOf } from "./dialog.js";
 import { UNREACHABLE } from "./requests.js";
 import { couldBeASearch, hasSearchWords, indexResult, isNameOf, isSearchThatLooksLikeACommand, search } from "./search_matching.js";
 
@@ -75,8 +75,8 @@ function topResultButton(line) {
   return isTied || line.length < MIN_LENGTH_TO_ACT ? null : button;
 }
 
-// Handle Enter in the box. `press(button, form)` does what a tap on a result does.
-export async function submitLine(form, press) {
+// Handle Enter in the box.
+export async function submitLine(form) {
   const input = form.elements.line;
   const line = input.value.trim();
   sentLines.push(line);
@@ -85,6 +85,7 @@ export async function submitLine(form, press) {
   input.value = "";
   hideResults();
   let isSearch = false;
+  let topResult = null;
 
   // This is called when the line's turn in the queue comes. It returns null to send nothing.
   async function intent() {
@@ -107,13 +108,16 @@ export async function submitLine(form, press) {
     return isSearch;
   }
 
-  const wasAccepted = await act(intent, form, treatRefusalAsSearch);
-  if (wasAccepted) return;
-  const button = isSearch ? topResultButton(line) : null;
-  if (button) {
-    press(button, form);
-    return;
+  function pressTopResult() {
+    topResult = isSearch ? topResultButton(line) : null;
+    if (!topResult) return null;
+    if (!("asks" in topResult.dataset)) return intentOfButton(topResult);
+    openFormOf(topResult);
+    return null;
   }
+
+  const wasAccepted = await act(intent, form, { handleRefusal: treatRefusalAsSearch, otherwise: pressTopResult });
+  if (wasAccepted || topResult) return;
   // Put the line back to be edited, unless the user has started on another.
   if (!input.value) input.value = line;
   if (isSearch) {

@@ -1,6 +1,6 @@
 // Handles taps on buttons and submitted forms, and ignores the second tap of a double tap.
-import { IN_DOUBT, act, intentOf, post, preview, say, showNotice, showRefusal, showReport } from "./acting.js";
-import { open, paragraph, show } from "./dialog.js";
+import { IN_DOUBT, act, intentOf, intentOfButton, post, preview, say, showNotice, showRefusal, showReport } from "./acting.js";
+import { open, openFormOf, paragraph, show } from "./dialog.js";
 import { rehearse } from "./inputs.js";
 import { refreshResults, submitLine } from "./search_box.js";
 import { Refused } from "./requests.js";
@@ -52,17 +52,13 @@ function movingTo(box, action, values) {
   };
 }
 
-// Give a button's command, or open its form. `source` is the element to mark as busy, and `box` is
-// the box of a track that the tap landed on.
-function press(button, source = button, box = null) {
-  const { tap, asks, seen, typed } = button.dataset;
-  const isSearchResult = source === button && button.closest(".toolbar .search-box");
-  if (isSearchResult) document.getElementById("line").value = "";
-  if (asks !== undefined) return open(`form?${new URLSearchParams({ tap })}`);
-  if (typed) return act({ line: typed }, button);
-  const { action, values, counts } = JSON.parse(tap);
-  if (counts && box) return act(movingTo(box, action, values), source);
-  return act({ action, values, seen: Number(seen ?? 0) }, source);
+// Give a button's command, or open its form. `box` is the box of a track that the tap landed on.
+function press(button, box) {
+  const { tap, asks } = button.dataset;
+  if (button.closest(".toolbar .search-box")) document.getElementById("line").value = "";
+  if (asks !== undefined) return openFormOf(button);
+  const { action, values, counts } = tap ? JSON.parse(tap) : {};
+  return act(counts && box ? movingTo(box, action, values) : intentOfButton(button), button);
 }
 
 function copyLink(button) {
@@ -86,7 +82,7 @@ document.addEventListener("click", (event) => {
   }
   lastTap = tap;
   const data = control.dataset;
-  if (data.tap || data.typed) press(control, control, event.target.closest("i"));
+  if (data.tap || data.typed) press(control, event.target.closest("i"));
   else if (data.open) open(data.open);
   else if (data.show) show(document.getElementById(data.show).content.cloneNode(true));
   else if ("copy" in data) copyLink(control);
@@ -125,7 +121,7 @@ document.addEventListener("submit", (event) => {
   event.preventDefault();
   if ("line" in form.dataset) {
     // Typed lines are queued, so one may be sent while the last is still on its way.
-    submitLine(form, press);
+    submitLine(form);
     return;
   }
   if (form.ariaBusy) return;
