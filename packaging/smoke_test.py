@@ -140,7 +140,7 @@ def try_the_command_line(computer: Computer) -> None:
     with zipfile.ZipFile(computer.home / "homebrew.zip", "w") as archive:
         archive.writestr("homebrew.toml", HOMEBREW)
     run("library", "add", "homebrew.zip", says="1 weapon")
-    run("library", "applied", says="")
+    run("library", "applied", says="in full")
     for game in OTHER_GAMES:
         run("demo", "--game", game, says="Undid #")
     # The command loads discord.py, then looks for its campaign, and only then would connect.
