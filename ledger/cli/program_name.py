@@ -29,7 +29,8 @@ def program_name() -> str:
 
 def renamed(hint: str) -> str:
     """Return a hint with this program's name at the start of each of its commands."""
-    return re.sub(COMMAND_START, lambda _: program_name(), hint)
+    # What is in quotes is the user's own text, such as a file's name.
+    return re.sub(f'("[^"]*")|{COMMAND_START}', lambda found: found[1] or program_name(), hint)
 
 
 def _words_for(program: Path) -> str:

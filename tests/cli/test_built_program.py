@@ -117,5 +117,5 @@ def test_its_hints_name_it_but_leave_a_users_words_alone():
     table.given("add Mira --hp 1")
     assert "./built death Mira" in table.when("mark mira hp")
     assert "Note: ledger undo" in table.when('note "ledger undo"')
-    prose = "The ledger waits for a ledger file, such as my.ledger or old-ledger here."
+    prose = 'The ledger waits for a ledger file: my.ledger or old-ledger or "my ledger copy".'
     assert renamed(prose) == prose
