@@ -15,6 +15,7 @@ from ledger.cli.browser import open_in_browser
 from ledger.cli.context import Context
 from ledger.cli.options import command
 from ledger.cli.screen import OutputError, Screen, padded
+from ledger.cli.typed_paths import with_home
 from ledger.core.refusals import BadUsage
 from ledger.core.text import counted
 
@@ -104,7 +105,9 @@ def serve(
             open_in_browser(_link(address, token))
 
     def open_tables() -> server.Tables:
-        location = (place or app.chosen or ".") if all_campaigns else app.location()
+        location = (
+            (with_home(place or "") or app.chosen or ".") if all_campaigns else app.location()
+        )
         pool = stack.enter_context(closing(CampaignPool(location, whole=all_campaigns)))
         if not all_campaigns:
             _prepare_campaign(app, renew)
@@ -125,6 +128,7 @@ def serve(
     def on_tables_ready(directory: LinkIndex) -> None:
         if open_browser and not has_no_campaign:
             open_in_browser(_link(address, _gm_token(app.campaign())))
+        app.release_file()
         if proxy_url:
             screen.say(f"The proxy has to pass its requests on to {listener.address}", "dim")
         elif not listener.is_open:
