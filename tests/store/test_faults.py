@@ -154,8 +154,8 @@ READINGS = (
     "status --json",
     "status --at 50 --json",
     "log --all",
-    "audit 39",
-    "audit 84",
+    "audit 44",
+    "audit 89",
     "replay --session 2",
     "stats --json",
     "receipt",
@@ -223,8 +223,8 @@ def test_a_file_cut_short_is_reported_and_recovers_what_is_left(night, rounds):
     [
         (
             "UPDATE stored_events SET state = replace(state, 'Bram', "
-            "'Brom') WHERE originator_version = 39",
-            39,
+            "'Brom') WHERE originator_version = 44",
+            44,
         ),
         (
             "DELETE FROM stored_events WHERE originator_id = 'entries' AND originator_version = 60",
