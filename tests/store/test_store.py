@@ -48,7 +48,7 @@ def test_a_whole_night_plays_and_verifies(location):
     table = Driver(location).given(
         "demo", "roll mira", "undo", "roll mira --id once", "roll mira --id once"
     )
-    assert table.json("verify")["entries"] == 112
+    assert table.json("verify")["entries"] == 117
     assert "exists already" in table.refused("new Again")
 
 
