@@ -64,7 +64,8 @@ def pytest_configure(config):
 
 def _keep_temporary_files_in_memory():
     """Use a RAM disk where there is one, since every entry waits for several syncs to disk."""
-    if os.access(RAM_DISK, os.W_OK) and shutil.disk_usage(RAM_DISK).free > RAM_DISK_BYTES_NEEDED:
+    has_ram_disk = sys.platform == "linux" and os.access(RAM_DISK, os.W_OK)
+    if has_ram_disk and shutil.disk_usage(RAM_DISK).free > RAM_DISK_BYTES_NEEDED:
         os.environ.setdefault("PYTEST_DEBUG_TEMPROOT", RAM_DISK)
 
 
