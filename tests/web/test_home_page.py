@@ -191,13 +191,15 @@ def test_a_backup_or_an_export_is_restored_beside_the_campaign(start):
     table = Driver(str(FOLDER / "fen.ledger")).given(
         "new Fen", "add Mira --hp 6", "note --secret Hidden", "backup fen.bak", "mark mira hp 2"
     )
-    table.given("export fen.jsonl --gm")
+    table.given("export fen.jsonl --gm", "export players.jsonl")
     before = table.json("receipt")
     app = start()
     app.play(table.location)
-    assert app.restore("fen.bak").text == "fen-restored.ledger"
-    assert "as far as entry #3" in app.text("?restored=fen-restored.ledger")
-    assert app.restore("fen.jsonl").text == "fen-restored-2.ledger"
+    page = app.text(app.restore("fen.bak").text)
+    assert "as far as entry #3, in the new file fen-restored.ledger" in page
+    assert "was damaged" not in page
+    assert "#4, in the new file fen-restored-2.ledger" in app.text(app.restore("fen.jsonl").text)
+    assert "your secrets and your library" in app.text(app.restore("players.jsonl").text)
     assert table.json("receipt") == before
 
     restored = Driver(str(FOLDER / "fen-restored.ledger"))
@@ -207,15 +209,25 @@ def test_a_backup_or_an_export_is_restored_beside_the_campaign(start):
     restored.when("verify")
 
 
+def test_of_a_damaged_file_the_entries_before_the_damage_are_saved(start):
+    Driver().given("new Fen", "add Mira --hp 6", "note Rain", "note Sun")
+    Path("altered.ledger").write_bytes(Path("table.ledger").read_bytes().replace(b"Rain", b"Snow"))
+    app = start()
+    page = app.text(app.restore("altered.ledger").text)
+    assert "any later play is missing. Fen is restored, as far as entry #2" in page
+    assert [path.name for path in FOLDER.iterdir()] == ["fen.ledger"]
+    assert app.play(FOLDER / "fen.ledger").status_code == 200
+    Driver(str(FOLDER / "fen.ledger")).given("roll mira", "verify")
+
+
 def test_what_is_no_backup_is_refused_and_leaves_nothing(start):
     table = Driver().given("new Fen", "add Mira --hp 6", "note Rain", "backup fen.bak")
-    Path("cut.bak").write_bytes(Path("fen.bak").read_bytes()[:5000])
-    Path("altered.bak").write_bytes(Path("fen.bak").read_bytes().replace(b"Rain", b"Snow"))
+    Path("cut.bak").write_bytes(Path("fen.bak").read_bytes()[:200])
     Path("notes.txt").write_text("Rain")
     Path("empty.jsonl").touch()
     table.given("export recap.html")
     app = start()
-    for name in ("cut.bak", "altered.bak", "notes.txt", "empty.jsonl", "recap.html"):
+    for name in ("cut.bak", "notes.txt", "empty.jsonl", "recap.html"):
         refused = app.restore(name)
         assert refused.status_code == 409
         assert name in refused.text.lower()
@@ -260,7 +272,7 @@ def test_a_broken_file_is_listed_with_its_trouble(start):
     FOLDER.mkdir()
     (FOLDER / "odd.ledger").write_text("not a campaign")
     app = start()
-    assert "odd.ledger is not a campaign file. A backup can be restored" in app.text()
+    assert "odd.ledger is not a campaign file. Restore a backup" in app.text()
     assert app.play(FOLDER / "odd.ledger").status_code == 409
 
 

@@ -51,7 +51,7 @@ def test_every_seat_is_warned_until_the_entry_is_put_right(table, serve, client,
         warning = wait_for_update(client, links[seat], is_warned=True)["warning"]
         assert "Entry #5 was altered" in warning
         assert 'href="audit?entry=5"' in warning
-        assert ("ledger verify" in warning) == (seat == "GM")
+        assert ("says what to do" in warning) == (seat == "GM")
         assert client.get(links[seat]).is_success
         assert "#5 is not as the ledger wrote it" in client.get(links[seat] + "audit?entry=5").text
     alter(table, FALSE_DIE, TRUE_DIE)

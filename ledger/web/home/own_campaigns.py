@@ -4,6 +4,7 @@ from collections.abc import Callable
 from datetime import datetime
 from itertools import chain, count
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -11,10 +12,11 @@ from msgspec import Struct
 from ledger.campaign import Campaign
 from ledger.core import local_state
 from ledger.core.file_names import campaign_file_name
-from ledger.core.refusals import Damaged, Locked, Refusal
+from ledger.core.refusals import Locked, Refusal
 
 SUFFIX = ".ledger"
 EXPORT_SUFFIX = ".jsonl"
+HOW_TO_RESTORE = "Restore a backup, or choose this file there to save what can be read of it."
 
 
 class CommandLine(NamedTuple):
@@ -35,6 +37,11 @@ class Listed(NamedTuple):
     played: datetime | None = None
     conflicted_copies: tuple[Path, ...] = ()
     problem: str = ""
+
+
+class Restored(NamedTuple):
+    path: Path
+    source: str  # the kind of file that it came from. `home.html` says what each kind lacks
 
 
 class _Elsewhere(Struct):
@@ -69,24 +76,22 @@ class OwnCampaigns:
             self._command_line.make_demo(path)
         return path
 
-    def restore(self, backup: Path) -> Path:
-        """Make a new campaign from a backup or an export, beside any that it was a copy of."""
+    def restore(self, backup: Path) -> Restored:
+        """Make a new campaign from a backup, an export, or what can be read of a damaged file."""
         try:
-            with Campaign.borrow(backup) as copy:
-                path = self._free_path(copy.state().campaign)
-                if backup.suffix.lower() == EXPORT_SUFFIX:
-                    Campaign.rebuild(path, backup)
-                else:
-                    copy.backup(path)
-        except Damaged as damage:
-            raise Refusal(f"in {backup.name}, {damage.cause}", "Try an older backup.") from None
+            return self._copy_in(backup)
         except Refusal as refusal:
-            # The temporary folder would mean nothing to the GM.
-            raise Refusal(
-                refusal.cause.replace(str(backup), backup.name),
-                "A backup's name ends in .bak or .ledger, and an export's in .jsonl.",
-            ) from None
-        return path
+            # The upload's temporary folder would mean nothing to the GM.
+            cause = refusal.cause.replace(str(backup), backup.name)
+        with TemporaryDirectory() as folder:
+            saved = Path(folder, f"saved{SUFFIX}")
+            try:
+                Campaign.recover(backup, saved)
+            except Refusal:
+                raise Refusal(
+                    cause, "A backup's name ends in .bak or .ledger, and an export's in .jsonl."
+                ) from None
+            return self._copy_in(saved)._replace(source="damaged")
 
     def remember(self, path: Path) -> None:
         """List a file from now on, wherever it is."""
@@ -97,6 +102,15 @@ class OwnCampaigns:
     def forget(self, path: Path) -> None:
         """Take a file that lies elsewhere off the list. The file itself stays."""
         self._keep_elsewhere([each for each in self._elsewhere() if each != path])
+
+    def _copy_in(self, source: Path) -> Restored:
+        with Campaign.borrow(source) as copy:
+            path = self._free_path(copy.state().campaign)
+            if source.suffix.lower() == EXPORT_SUFFIX:
+                verified = Campaign.rebuild(path, source)
+                return Restored(path, "players-export" if verified.lacking else "export")
+            copy.backup(path)
+        return Restored(path, "backup")
 
     def _elsewhere(self) -> list[Path]:
         return [Path(path) for path in local_state.read(self._record, _Elsewhere).paths]
@@ -132,7 +146,7 @@ def cannot_play(path: Path, refusal: Refusal) -> Refusal:
     """Return why a file cannot be opened, with a next step that needs no terminal."""
     if not path.exists():
         return Refusal(f"there is no file at {path}. If it has moved, choose it where it is now.")
-    step = "Try again in a moment." if isinstance(refusal, Locked) else "A backup can be restored."
+    step = "Try again in a moment." if isinstance(refusal, Locked) else HOW_TO_RESTORE
     return Refusal(f"{refusal.cause.replace(str(path), f'the file {path.name}')} {step}")
 
 

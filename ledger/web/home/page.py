@@ -5,6 +5,7 @@ import hmac
 import secrets
 from collections.abc import Awaitable, Callable
 from pathlib import Path
+from urllib.parse import urlencode
 
 from starlette.applications import Starlette
 from starlette.background import BackgroundTask
@@ -19,7 +20,7 @@ from ledger.web import first_page, links, listeners, templating, uploads
 from ledger.web.first_page import NewCampaign, posted_fields
 from ledger.web.home import folders
 from ledger.web.home.in_play import InPlay
-from ledger.web.home.own_campaigns import OwnCampaigns
+from ledger.web.home.own_campaigns import OwnCampaigns, Restored
 from ledger.web.home.room import Room
 from ledger.web.links_page import qr_code
 from ledger.web.responses import static_file
@@ -87,10 +88,12 @@ class HomePage:
         return endpoint
 
     async def _list(self, request: Request) -> Response:
-        return await self._page(restored=request.query_params.get("restored", ""))
+        query = request.query_params
+        file = self._campaigns.folder / query.get("restored", "")
+        return await self._page(restored=Restored(file, query.get("source", "")))
 
     async def _page(
-        self, *, error: str = "", restored: str = "", new: NewCampaign | None = None
+        self, *, error: str = "", restored: Restored | None = None, new: NewCampaign | None = None
     ) -> Response:
         campaigns = await asyncio.to_thread(self._campaigns.listed)
         by_path = {campaign.path: campaign for campaign in campaigns}
@@ -165,10 +168,11 @@ class HomePage:
     async def _restore(self, request: Request) -> Response:
         async with uploads.received(request) as backup:
             try:
-                path = await asyncio.to_thread(self._campaigns.restore, backup)
+                path, source = await asyncio.to_thread(self._campaigns.restore, backup)
             except Refusal as refusal:
                 return PlainTextResponse(_message(refusal), REFUSED)
-        return PlainTextResponse(path.name)
+        query = urlencode({"restored": path.name, "source": source})
+        return PlainTextResponse(f"./?{query}")
 
     async def _open_room(self, request: Request) -> Response:
         await self._room.open((await posted_fields(request)).get("address", ""))

@@ -8,13 +8,14 @@ rememberHome(new URL("./", location).href);
 // After Back, a browser may show the page as it was, without a campaign that has been made since.
 window.addEventListener("pageshow", (event) => event.persisted && location.reload());
 
+// Return what went wrong, or else go to the page that the server names.
 async function sendBackup(form) {
   const [file] = form.elements.file.files;
   const url = `restore?${new URLSearchParams({ name: file.name })}`;
   const response = await fetch(url, { method: "POST", body: file });
   const text = await response.text();
   if (!response.ok) return text;
-  location.assign(`./?restored=${encodeURIComponent(text)}`);
+  location.assign(text);
   return "";
 }
 
