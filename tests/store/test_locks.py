@@ -49,6 +49,8 @@ def test_ctrl_c_ends_the_wait(kept):
     with locked(kept.location):
         waiting = kept.process("note", "x")
         assert "is locked by another program" in waiting.stdout.readline()
-        interrupt(waiting)
+        if not interrupt(waiting):
+            waiting.communicate()
+            pytest.skip("there is no console to press Ctrl-C in")
         assert "interrupted" in waiting.communicate(timeout=20)[0]
     assert (waiting.returncode, kept["entry"]) == (130, 2)

@@ -22,8 +22,16 @@ def posix_only(reason):
 
 
 def interrupt(process):
-    """Press Ctrl-C in a process. On Windows, only Ctrl-Break can be sent to one process."""
-    process.send_signal(signal.CTRL_BREAK_EVENT if IS_WINDOWS else signal.SIGINT)
+    """Press Ctrl-C in a process, and return whether that could be done. If not, kill it.
+
+    Windows can send only Ctrl-Break to one process, and only if the tests run in a console.
+    """
+    try:
+        process.send_signal(signal.CTRL_BREAK_EVENT if IS_WINDOWS else signal.SIGINT)
+    except OSError:
+        process.kill()
+        return False
+    return True
 
 
 def symlink(name, target):
