@@ -112,12 +112,12 @@ def test_a_second_start_opens_the_first_and_a_crash_leaves_nothing_in_the_way(st
     assert "running already" in second.process.stdout.read()
     assert second.process.wait(20) == 0
     assert second.link == first.link
-    assert Path("opened.txt").read_text().split() == [first.link] * 2
+    assert Path("opened.txt").read_text(encoding="utf-8").split() == [first.link] * 2
     first.process.kill()
     first.process.communicate()
     third = start("--port", "0", "--no-browser")
     assert "Your campaigns" in third.text()
-    assert third.link not in Path("opened.txt").read_text()
+    assert third.link not in Path("opened.txt").read_text(encoding="utf-8")
 
 
 def test_only_the_pages_own_link_reaches_the_list_and_only_from_this_computer(start):
@@ -223,7 +223,7 @@ def test_of_a_damaged_file_the_entries_before_the_damage_are_saved(start):
 def test_what_is_no_backup_is_refused_and_leaves_nothing(start):
     table = Driver().given("new Fen", "add Mira --hp 6", "note Rain", "backup fen.bak")
     Path("cut.bak").write_bytes(Path("fen.bak").read_bytes()[:200])
-    Path("notes.txt").write_text("Rain")
+    Path("notes.txt").write_text("Rain", encoding="utf-8")
     Path("empty.jsonl").touch()
     table.given("export recap.html")
     app = start()
