@@ -115,6 +115,7 @@ def note_and_rest(gm, mira):
     confirm(mira)
     tap(mira, "Prepare")
     tap(gm, "Finish the rest")
+    confirm(gm)
 
 
 def settle_a_dispute(gm, mira):

@@ -125,6 +125,8 @@ def test_an_evening_from_an_empty_folder_to_its_recap_by_the_rooms_links(request
     button(mira, "Tend to wounds").tap()
     expect(gm.locator("#underway")).to_contain_text("Mira: clears")
     button(gm, "Finish the rest").click()
+    expect(gm.locator("dialog")).to_contain_text("not taken")
+    submit(gm)
     expect(mira.locator("#due button")).to_have_count(0)
     assert table["Mira.hp.marked"] == 0
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
+from ledger import kit
 from ledger.games.daggerheart import commands, feature_offers, preparing, roll_offers, sheet_offers
 from ledger.games.daggerheart.state import SCENE, Table
 from ledger.kit import (
@@ -78,7 +79,12 @@ def _rests(table: Table) -> Iterator[Offer]:
         yield Offer("Rests", f"Take a {length} rest", Suggest(commands.BeginRest, length=length))
     if table.rest:
         heading = f"The {table.rest.length} rest"
-        yield Offer(heading, "Finish the rest", Suggest(commands.FinishRest), "due", more=("tick",))
+        rest = table.rest
+        unused = sum(rest.moves_left(member) for member in table.party if rest.can_move(member))
+        finish = Offer(heading, "Finish the rest", Suggest(commands.FinishRest), more=("tick",))
+        # Ask first, since a player may be choosing a move at this moment.
+        detail = f"{kit.counted(unused, 'move')} not taken" if unused else ""
+        yield finish.at("due", asks=bool(unused), detail=detail)
         interrupt = Suggest(commands.InterruptRest, reason=...)
         yield Offer(heading, "Interrupt the rest", interrupt, "due")
 
