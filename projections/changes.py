@@ -23,6 +23,7 @@ Readings = dict[Key, tuple[str, Reading]]
 COUNTDOWNS = "Countdowns"
 NAME = "Name"
 PRESENT = "at the table"
+SESSION = "Session"
 UNDER_WAY = "Under way:"
 
 
@@ -140,7 +141,7 @@ def _table_readings(table: Table, panel: Panel) -> Iterator[Reading]:
         yield Reading(name, clock.value, clock.start, group=COUNTDOWNS, fills=clock.fills)
         yield DiffOnlyReading(f"{name}, times fired:", str(clock.fired or ""), group=COUNTDOWNS)
         yield DiffOnlyReading(f"{name}, hold:", "paused" if clock.paused else "", group=COUNTDOWNS)
-    yield Reading("Session", "" if table.session is None else str(table.session))
+    yield Reading(SESSION, "" if table.session is None else str(table.session))
     yield DiffOnlyReading(UNDER_WAY, "; ".join(map(_on_one_line, panel.in_progress)))
     for name, value in table.settings.items():
         yield Reading(name, spelled(value), group="Settings")

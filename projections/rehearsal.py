@@ -17,7 +17,7 @@ from ledger.core.vocabulary import Command, Value, Voice
 from ledger.dice.sources import Dice, PlaceholderDice, Recorded, Typed
 from ledger.mechanics.table import Table
 from ledger.mechanics.turn import Reroll
-from projections.changes import UNDER_WAY, Change, changes
+from projections.changes import SESSION, UNDER_WAY, Change, changes
 from projections.narration import events_to_tell, merged_sentences
 
 # Runs one command's rule on the given dice, and returns its step and the state after it.
@@ -70,7 +70,9 @@ def rehearse(
         return Rehearsal()
     told = [event for event in events_to_tell(step) if event.voice() != Voice.QUIET]
     # The sentences already say what is under way, in fewer words.
-    changed = (change for change in changes(view.game, before, after) if change.label != UNDER_WAY)
+    # The sentences tell of these two already.
+    all_changes = changes(view.game, before, after)
+    changed = (change for change in all_changes if change.label not in (SESSION, UNDER_WAY))
     return Rehearsal((), tuple(merged_sentences(told)), tuple(changed))
 
 

@@ -35,7 +35,7 @@ def test_a_correction_that_is_left_as_it_opens_changes_nothing(game):
             )
             shown = submit.act(campaign, GM, request)["html"]
             assert "<del>" not in shown, shown
-            assert "already" in shown or "Nothing on the table would change" in shown, shown
+            assert "already" in shown or "would end up as they are now" in shown, shown
         assert len(tried) > 5
 
 
