@@ -75,7 +75,7 @@ class TableRouter:
         token, rest = path.groups() if path else ("", "")
         rejection = await self._serve(token, rest == "/stream", scope, receive, send)
         if rejection:
-            await rejection.response()(scope, receive, send)
+            await rejection.response(scope)(scope, receive, send)
 
     async def run(self) -> None:
         """Keep the open tables and the index of links up to date, until this is cancelled."""
@@ -84,6 +84,12 @@ class TableRouter:
     def end_streams(self) -> None:
         """End every page's stream, so that the server can stop."""
         for table in self._tables.values():
+            table.room.end_streams()
+
+    def close_table(self, name: str) -> None:
+        """Stop following a campaign. Its pages lose their streams, and have to be let in again."""
+        if table := self._tables.pop(name, None):
+            self._poller.unsubscribe(table.subscription)
             table.room.end_streams()
 
     async def _serve(
@@ -137,8 +143,7 @@ class TableRouter:
         for name, table in list(self._tables.items()):
             is_idle = time.monotonic() - table.last_used > pool.IDLE_SECONDS
             if is_idle and not table.active_requests:
-                self._poller.unsubscribe(table.subscription)
-                del self._tables[name]
+                self.close_table(name)
         # A Counter's unary plus drops the tokens whose count is zero.
         self._pages_by_token = +self._pages_by_token
 

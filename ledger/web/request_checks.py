@@ -8,10 +8,11 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
-from starlette.responses import PlainTextResponse
+from starlette.responses import HTMLResponse, PlainTextResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ledger.core.text import shortened, visible
+from ledger.web import templating
 from ledger.web.proxy import PublicUrl
 
 MAX_WARNINGS = 10
@@ -45,8 +46,14 @@ class Rejection(NamedTuple):
     status: int
     text: str
 
-    def response(self) -> PlainTextResponse:
-        return PlainTextResponse(self.text, self.status, {"Connection": "close"})
+    def response(self, scope: Scope) -> Response:
+        headers = {"Connection": "close"}
+        if "text/html" not in Headers(scope=scope).get("accept", ""):
+            return PlainTextResponse(self.text, self.status, headers)
+        # A phone would show plain text too small to read.
+        return HTMLResponse(
+            templating.render("turned_away.html", text=self.text), self.status, headers
+        )
 
 
 class RequestChecker:
@@ -87,7 +94,7 @@ class RequestChecker:
             or _check_size(scope, headers)
         )
         if rejection:
-            await rejection.response()(scope, receive, send_with_headers)
+            await rejection.response(scope)(scope, receive, send_with_headers)
             return
         if self._public_url:
             scope = {**scope, "path": self._public_url.without_prefix(scope["path"])}
