@@ -18,8 +18,8 @@ SMALL_LAPTOP = {"viewport": {"width": 1100, "height": 620}}
 SMALL_PHONE = PHONE | {"viewport": {"width": 340, "height": 640}}
 # No picture shows a folder's path, an address, or a code that can be scanned.
 HIDE_WHAT_IS_PRIVATE = """() => {
-    for (const text of document.querySelectorAll("footer, .room details p")) text.remove();
-    for (const code of document.querySelectorAll(".room svg")) code.style.filter = "blur(12px)";
+    for (const text of document.querySelectorAll("footer, .codes details p")) text.remove();
+    for (const code of document.querySelectorAll(".codes svg")) code.style.filter = "blur(12px)";
 }"""
 
 
@@ -78,11 +78,11 @@ def set_the_table(gm):
     add_character(gm, "Bram", "Guardian", Armor="4", Thresholds="8/16")
     follow(gm, "Your campaigns")
     tap(gm, "Open to the room")
-    code = gm.locator(".room details", has_text="Mira")
+    code = gm.locator(".codes details", has_text="Mira")
     if code.get_attribute("open") is None:
         code.locator("summary").click()
     link = code.get_by_role("link").get_attribute("href")
-    save(gm, "room", ".room")
+    save(gm, "room", ".campaign")
     tap(gm, "Play")
     tap(gm, "Start a session")
     confirm(gm)

@@ -81,16 +81,10 @@ class ChosenFiles(CampaignPool):
 
     def __init__(self, folder: Path) -> None:
         super().__init__(str(folder), whole=True)
-        self._paths: set[str] = set()
+        self.paths: list[Path] = []
 
     def names(self) -> list[str]:
-        return sorted(self._paths)
-
-    def add(self, path: Path) -> None:
-        self._paths.add(str(path))
-
-    def remove(self, path: Path) -> None:
-        self._paths.discard(str(path))
+        return [str(path) for path in self.paths]
 
 
 class CampaignWorker:

@@ -111,7 +111,7 @@ class Server(uvicorn.Server):
             # uvicorn is given no socket, since `connections.accept_forever` accepts in its place.
             asyncio.run(self.serve(sockets=[]))
 
-    def start_tables(self, link_index: LinkIndex) -> ASGIApp:
+    def start_tables(self, link_index: LinkIndex) -> TableRouter:
         """Start to follow these campaigns, and return the app behind their links."""
         workers = Workers()
         self._router = TableRouter(

@@ -99,11 +99,14 @@ def test_a_campaign_is_made_in_the_folder_and_is_there_the_next_night(start):
     app.quit()
 
     app = start("--port", str(app.port))
-    assert "<Salt> marsh Jackrealms, 1 entry" in app.text()
-    assert app.client.get(table.url).status_code == 404
+    assert "<Salt> marsh In play Jackrealms, 1 entry" in app.text()
+    with app.client.stream("GET", f"{table.url}stream") as stream:
+        assert stream.status_code == 200
+        app.post("put-away", path=str((FOLDER / "salt-marsh.ledger").resolve()))
+        stream.read()
+    turned_away = app.client.get(table.url, headers={"Accept": "text/html"})
+    assert (turned_away.status_code, "viewport" in turned_away.text) == (404, True)
     assert app.play(FOLDER / "salt-marsh.ledger").url == table.url
-    app.post("put-away", path=str((FOLDER / "salt-marsh.ledger").resolve()))
-    assert app.client.get(table.url).status_code == 404
 
 
 def test_a_second_start_opens_the_first_and_a_crash_leaves_nothing_in_the_way(start):
@@ -146,7 +149,7 @@ def test_the_room_can_connect_only_while_it_is_open(start):
     page = app.post("open")
     assert "Firewall" in page.text
     assert "<svg" in page.text
-    watch, mira, *_ = re.findall(r'href="(http://127.0.0.2[^"]+)"', page.text)
+    mira, *_, watch = re.findall(r'href="(http://127.0.0.2[^"]+)"', page.text)
     assert table.url.path not in page.text
     assert mira in app.client.get(f"{table.url}links").text
     assert httpx.get(watch).status_code == 200
@@ -262,7 +265,7 @@ def test_a_hand_copy_is_not_played_beside_its_original(start):
     table = app.post("new", name="Fen", game="daggerheart")
     copy = Path(shutil.copyfile(FOLDER / "fen.ledger", FOLDER / "fen (conflicted copy).ledger"))
     assert "A sync program has left a second copy" in app.text()
-    assert "choose Put away on the other" in words(app.play(copy))
+    assert "Put away on the one in fen.ledger" in words(app.play(copy))
     assert app.client.get(table.url).status_code == 200
     (FOLDER / "fen.ledger").unlink()
     assert app.play(copy).url == table.url

@@ -1,8 +1,12 @@
-"""The campaigns that the GM has chosen to play since the program started. No other is served."""
+"""The campaigns that the GM has chosen to play, and has not put away since. No other is served."""
 
+import asyncio
 from pathlib import Path
 
+from msgspec import Struct
+
 from ledger.campaign import Campaign
+from ledger.core import local_state
 from ledger.core.refusals import Refusal
 from ledger.hosting.pool import ChosenFiles
 from ledger.hosting.sealing import seal_if_unsealed
@@ -10,35 +14,47 @@ from ledger.web import links
 from ledger.web.home.own_campaigns import cannot_play
 from ledger.web.link_index import LinkIndex
 from ledger.web.links import Seat
+from ledger.web.open_tables import TableRouter
+
+
+class _Chosen(Struct):
+    paths: list[str] = []
 
 
 class InPlay:
-    def __init__(self, folder: Path, by: str) -> None:
-        self._pool = ChosenFiles(folder)
-        self._by = by
-        self.link_index = LinkIndex(self._pool, announce=lambda name, gm_token: None)
-        # The one that was chosen last is at the end.
-        self.paths: list[Path] = []
+    """It begins with the last night's campaigns, so that the players' saved links work at once."""
 
-    def start(self, path: Path) -> str:
+    # The app behind the campaigns' links. It is set once the server's event loop is running.
+    tables: TableRouter
+
+    def __init__(self, folder: Path, by: str) -> None:
+        self._by = by
+        self._record = local_state.name_for(folder, "in-play")
+        self._pool = ChosenFiles(folder)
+        # The one that was chosen last comes first.
+        last_night = map(Path, local_state.read(self._record, _Chosen).paths)
+        self._pool.paths = [path for path in last_night if path.exists()]
+        self.link_index = LinkIndex(self._pool, announce=lambda name, gm_token: None)
+        self.link_index.survey()
+
+    @property
+    def paths(self) -> list[Path]:
+        return self._pool.paths
+
+    async def start(self, path: Path) -> str:
         """Serve a campaign, and return the token of its GM's link."""
-        try:
-            campaign = Campaign.open(path)
-        except Refusal as refusal:
-            raise cannot_play(path, refusal) from None
-        with campaign:
-            seats = links.seats(campaign)
-            self._require_links_of_its_own(path, seats)
-            seal_if_unsealed(campaign, self._by)
-        self._pool.add(path)
+        for other in self.paths:
+            if not other.exists():
+                self.stop(other)
+        seats = await asyncio.to_thread(self._get_ready, path)
+        self._choose([path, *(each for each in self.paths if each != path)])
         self.link_index.record(str(path), seats)
-        self.paths = [*(each for each in self.paths if each != path), path]
         return links.token_for(links.GM, seats)
 
     def stop(self, path: Path) -> None:
-        self._pool.remove(path)
+        self._choose([each for each in self.paths if each != path])
+        self.tables.close_table(str(path))
         self.link_index.record(str(path), {})
-        self.paths = [each for each in self.paths if each != path]
 
     def seats_of(self, path: Path) -> dict[str, Seat]:
         return self.link_index.seats_of(str(path))
@@ -46,16 +62,23 @@ class InPlay:
     def close(self) -> None:
         self._pool.close()
 
-    def _require_links_of_its_own(self, path: Path, seats: dict[str, Seat]) -> None:
-        """Refuse a copy of a campaign in play, since a link could not tell the two apart."""
-        for other in self.paths:
-            if other == path or seats.keys().isdisjoint(self.seats_of(other)):
-                continue
-            if not other.exists():
-                # The file was moved or renamed, so this is no copy.
-                self.stop(other)
-                continue
-            raise Refusal(
-                f"one of these is a copy of the other: {path}, and {other}, which is in play.",
-                "To play this one, choose Put away on the other first.",
-            )
+    def _choose(self, paths: list[Path]) -> None:
+        self._pool.paths = paths
+        local_state.write(self._record, _Chosen([str(path) for path in paths]))
+
+    def _get_ready(self, path: Path) -> dict[str, Seat]:
+        try:
+            campaign = Campaign.open(path)
+        except Refusal as refusal:
+            raise cannot_play(path, refusal) from None
+        with campaign:
+            seats = links.seats(campaign)
+            for other in self.paths:
+                if other != path and not seats.keys().isdisjoint(self.seats_of(other)):
+                    raise Refusal(
+                        "another copy of that campaign is in play, and a link could not tell the "
+                        "two apart.",
+                        f"Choose Put away on the one in {other.name} first.",
+                    )
+            seal_if_unsealed(campaign, self._by)
+        return seats

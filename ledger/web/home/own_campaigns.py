@@ -82,7 +82,7 @@ class OwnCampaigns:
             return self._copy_in(backup)
         except Refusal as refusal:
             # The upload's temporary folder would mean nothing to the GM.
-            cause = refusal.cause.replace(str(backup), backup.name)
+            cause = refusal.cause.replace(str(backup), f"the file {backup.name}")
         with TemporaryDirectory() as folder:
             saved = Path(folder, f"saved{SUFFIX}")
             try:

@@ -5,6 +5,7 @@ import hmac
 import secrets
 from collections.abc import Awaitable, Callable
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import urlencode
 
 from starlette.applications import Starlette
@@ -31,6 +32,12 @@ REFUSED = 409
 OLD_LINK = "There is nothing here. To see your campaigns, start Campaign Ledger again."
 
 Handler = Callable[[Request], Awaitable[Response]]
+
+
+class WayIn(NamedTuple):
+    seat: links.Seat
+    url: str
+    qr_code: str
 
 
 class HomePage:
@@ -96,17 +103,14 @@ class HomePage:
         self, *, error: str = "", restored: Restored | None = None, new: NewCampaign | None = None
     ) -> Response:
         campaigns = await asyncio.to_thread(self._campaigns.listed)
-        by_path = {campaign.path: campaign for campaign in campaigns}
-        latest = next((by_path[p] for p in reversed(self._in_play.paths) if p in by_path), None)
         html = templating.render(
             "home.html",
             folder=self._campaigns.folder,
             campaigns=campaigns,
             in_play=self._in_play.paths,
-            latest=latest,
             room=self._room.listener,
             networks=listeners.network_addresses(),
-            ways_in=self._ways_in(latest.path) if latest else [],
+            ways_in=await asyncio.to_thread(self._ways_in),
             error=error,
             restored=restored,
             new=new or NewCampaign(),
@@ -115,16 +119,17 @@ class HomePage:
         )
         return HTMLResponse(html, REFUSED if error else 200)
 
-    def _ways_in(self, path: Path) -> list[tuple[links.Seat, str, str]]:
-        """Return each seat of the players, with its link in the room and that link's QR code."""
-        if not self._room.listener:
-            return []
-        urls = {
-            seat: links.url(self._room.listener.address, token)
-            for token, seat in self._in_play.seats_of(path).items()
-            if not seat.is_gm
-        }
-        return [(seat, url, qr_code(url)) for seat, url in urls.items()]
+    def _ways_in(self) -> dict[Path, list[WayIn]]:
+        """Return the players' links to each campaign in play, while the room is open."""
+        ways: dict[Path, list[WayIn]] = {}
+        if room := self._room.listener:
+            for path in self._in_play.paths:
+                seats = self._in_play.seats_of(path).items()
+                urls = {seat: links.url(room.address, token) for token, seat in seats}
+                ways[path] = [
+                    WayIn(seat, url, qr_code(url)) for seat, url in urls.items() if not seat.is_gm
+                ]
+        return ways
 
     async def _files(self, request: Request) -> Response:
         error = ""
@@ -153,7 +158,7 @@ class HomePage:
         return await self._go_to_table(await _posted_path(request))
 
     async def _go_to_table(self, path: Path) -> Response:
-        gm_token = await asyncio.to_thread(self._in_play.start, path)
+        gm_token = await self._in_play.start(path)
         self._campaigns.remember(path)
         return RedirectResponse(links.url("", gm_token), SEE_OTHER)
 

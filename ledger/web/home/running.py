@@ -38,10 +38,10 @@ def run(
     def start() -> None:
         page = HomePage(campaigns, in_play, Room(server), quit)
         home = page.app()
-        tables = server.start_tables(in_play.link_index)
+        in_play.tables = server.start_tables(in_play.link_index)
 
         async def home_or_table(scope: Scope, receive: Receive, send: Send) -> None:
-            app = home if scope["path"].startswith(PREFIX) else tables
+            app = home if scope["path"].startswith(PREFIX) else in_play.tables
             await app(scope, receive, send)
 
         server.app = home_or_table

@@ -26,5 +26,6 @@ document.querySelector("form[data-restores]")?.addEventListener("submit", async 
   button.disabled = true;
   const problem = await sendBackup(form).catch(() => NO_ANSWER);
   button.disabled = !problem;
-  Object.assign(form.querySelector("[role=alert]"), { textContent: problem, hidden: !problem });
+  const alert = Object.assign(form.querySelector("[role=alert]"), { textContent: problem, hidden: !problem });
+  alert.scrollIntoView({ block: "center" });
 });
