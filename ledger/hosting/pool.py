@@ -149,6 +149,9 @@ class CampaignWorker:
                 # Open it again next time, since a different campaign may be there by then.
                 self._close()
                 raise
+            finally:
+                if self._campaign:
+                    self._campaign.release_file()
 
     def _close(self) -> None:
         if self._campaign:

@@ -1,6 +1,7 @@
 """One server with many campaigns, and campaigns that are copied, replaced or removed under it."""
 
 import asyncio
+import os
 import shutil
 import sys
 import time
@@ -275,3 +276,24 @@ def test_two_servers_share_a_database_and_killing_one_loses_nothing(club, client
     assert after.lost == 0
     assert after.twice == 0
     assert after.sent_again > 0
+
+
+def holds_a_campaign(process):
+    """Return whether a process has a campaign's file open, as far as Linux shows that."""
+    files = Path(f"/proc/{process.pid}/fd").glob("*")
+    return any(os.path.realpath(file).endswith(".ledger") for file in files)
+
+
+@pytest.mark.parametrize("options", [[], ["--all"]])
+def test_an_idle_server_holds_no_file_so_a_rename_can_replace_it(start, client, options):
+    ash = new_campaign(".", "Ash")
+    gm = tokens(ash)["GM"]
+    served = start("serve", *options)
+    link = f"{served.origin}/t/{gm}/"
+    with page(client, link) as shows:
+        assert command(client, link, "note here").is_success
+        assert client.get(link + "log").is_success
+        # The server opens the file for a moment now and then, to look for changes.
+        assert not all(time.sleep(0.01) or holds_a_campaign(served.process) for _ in range(200))
+        rename(copy_of(ash, "newer.bak").given("note elsewhere").location, ash.location)
+        assert shows("elsewhere")
