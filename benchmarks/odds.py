@@ -145,7 +145,7 @@ async def in_the_bot(folder: str) -> None:
             with suppress(Refusal):
                 await workers.run(busy.location, partial(queries.answer, question, 1, 1))
 
-        roll = partial(other.ask, lambda campaign: campaign.run("roll mira agility --vs 12"))
+        roll = partial(other.run, lambda campaign: campaign.run("roll mira agility --vs 12"))
         for label, heavy in {"Nothing": None, "`/odds`": ask_odds}.items():
             print(f"| The bot | {label} | {await rolls_beside(roll, heavy)} |", flush=True)
 
