@@ -4,7 +4,9 @@ from collections.abc import Callable
 from math import prod
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from ledger.core.refusals import Refusal
 from ledger.core.text import signed
 from ledger.dice.sources import Dice
 from ledger.dice.terms import NO_MODIFIERS, Result, Term
@@ -100,6 +102,24 @@ class Expression(Struct, frozen=True):
     def minimum(self) -> int:
         """The lowest total."""
         return self.bounds[0]
+
+    def with_advantage(self, net: int) -> "Expression":
+        """Return this roll with `net` more spare dice in its first term, or fewer if negative.
+
+        A spare die is one that is rolled and not kept. So d20 becomes 2d20kh1, and 2d6 with -1
+        becomes 3d6kl2. Spare dice that help and that hinder cancel out: 3d6kh1 with -1 is 2d6kh1.
+        """
+        if not net:
+            return self
+        term = self.parts[0] if self.parts else None
+        if not isinstance(term, Term):
+            raise Refusal(
+                "advantage cannot tell which of those dice to add to.",
+                "Write it into the dice instead, as in 2d20kh1.",
+            )
+        helping = (term.dice - term.keep) * (-1 if term.keeps_lowest else 1) + net * term.sign
+        term = replace(term, dice=term.keep + abs(helping), keeps_lowest=helping < 0)
+        return Expression((term, *self.parts[1:]), self.number)
 
     def roll(self, dice: Dice, role: str = "") -> Result:
         if self.parts and isinstance(dice, TotalsOnlyDice):

@@ -99,6 +99,7 @@ from ledger.mechanics.turn import (
 _ON_DEMAND = {
     "downtime": "ledger.mechanics.downtime",
     "equipment": "ledger.mechanics.equipment",
+    "named_numbers": "ledger.dice.named_numbers",
     "playing_cards": "ledger.dice.cards",
     "list_replacement": "ledger.mechanics.list_replacement",
     "walkthroughs": "ledger.kit.walkthroughs",
@@ -107,6 +108,7 @@ _ON_DEMAND = {
 
 if TYPE_CHECKING:
     from ledger.dice import cards as playing_cards
+    from ledger.dice import named_numbers
     from ledger.kit import walkthroughs
     from ledger.mechanics import downtime, equipment, list_replacement, preparing
 else:
@@ -148,5 +150,5 @@ __all__ = [  # noqa: RUF022 (grouped by topic)
     # Modules of helpers
     "dice_sources", "event_hooks", "hooks", "limits", "names", "notation", "panels", "parsing",
     "parties", "playing_cards", "relative_numbers", "list_replacement", "tables", "targets",
-    "walkthroughs",
+    "named_numbers", "walkthroughs",
 ]  # fmt: skip
