@@ -149,7 +149,7 @@ class Verb:
     def name(self) -> str:
         """Return the fixed words of the syntax, as in "rest finish"."""
         first, *others = self.usage.syntax.split()
-        return " ".join([first, *(others[index] for index in self.fixed_places)])
+        return " ".join([first, *(others[index].strip("[]") for index in self.fixed_places)])
 
     @property
     def help(self) -> str:

@@ -155,6 +155,7 @@ def _choose_verb_and_assign_words(
     ends_in_a_command = family[0].usage.syntax.endswith(f"{COMMAND}...")
     try:
         arguments = separate_options(words, flags, other_verbs, keep_unknown=ends_in_a_command)
+        _add_implied_word(family, arguments.positional)
         verbs = matching_verbs(family, arguments.positional)
         for flag, _ in arguments.options:
             if flags[flag].name == "help":
@@ -167,6 +168,14 @@ def _choose_verb_and_assign_words(
         return verbs[0], _words_by_field(verbs[0], arguments, lookup, common)
     except BadUsage as error:
         raise _with_example(error, verbs) from None
+
+
+def _add_implied_word(family: Sequence[Verb], positional: list[str]) -> None:
+    """Put in a second word that may be left out, as `start` may from `rest [start] REST`."""
+    if len(family) > 1 and positional and not matching_verbs(family, positional):
+        for verb in family:
+            if verb.fixed_places == [0] and verb.places[0].optional:
+                positional.insert(0, verb.places[0].shape)
 
 
 def _words_by_field(verb: Verb, arguments: Arguments, lookup: Lookup, common: Any) -> Given:
