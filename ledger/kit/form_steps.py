@@ -54,7 +54,7 @@ def _inputs(walk: Walk[Any], verb: Verb, field: Field) -> Iterator[_Input]:
     options = list(choices(walk.campaign.game, walk.table, verb, field, None, walk.library))
     if field.kind == "pairs" and options:
         for key in options:
-            box = Box(key.capitalize(), required=False, is_number=True)
+            box = Box(key.capitalize() if key.islower() else key, required=False, is_number=True)
             yield _Input(field.name, box, f"{as_item(field, key)}=")
         return
     box = Box(

@@ -22,8 +22,10 @@ from ledger.mechanics.relative_numbers import RelativeNumber
 
 # A form with no more fields than this shows them all at once.
 MOST_UNFOLDED = 5
-# KEY=VALUE pairs get a box for each key, if there are no more keys than this.
+# KEY=VALUE pairs get a box for each key, if there are no more keys than this. A sheet of numbers
+# may have more, since it is filled in from top to bottom.
 MOST_PAIRS = 8
+MOST_NUMBERED_PAIRS = 40
 NEW_PAIRS = 2
 
 # "choice" picks one option and "choices" picks any number. "count" is a flag that can be repeated.
@@ -216,13 +218,17 @@ def _input_kind(verb: Verb, field: Field, option_count: int, *, is_closed: bool)
     is_picked = is_closed or field.choices or (option_count and field.named)
     if field.kind in ("text", "many") and is_picked:
         return "choices" if field.kind == "many" or verb.takes_several(field.name) else "choice"
-    if field.kind == "pairs" and (0 < option_count <= MOST_PAIRS or _takes_new_keys(field)):
+    if field.kind == "pairs" and (0 < option_count <= _most_pairs(field) or _takes_new_keys(field)):
         return "pairs"
     has_own_reader = field.ask and field.ask.read
     if field.kind == "number" and not (option_count or has_own_reader):
         # A browser's number box drops a plus sign.
         return "text" if _plus_sign_matters(verb, field) else "number"
     return "text"
+
+
+def _most_pairs(field: Field) -> int:
+    return MOST_NUMBERED_PAIRS if int in value_types(get_args(field.type)[1]) else MOST_PAIRS
 
 
 def _plus_sign_matters(verb: Verb, field: Field) -> bool:
