@@ -16,6 +16,7 @@ from ledger.core.usage import PLAYERS
 from ledger.core.vocabulary import Command
 from ledger.kit.catalogue import verb_of
 from ledger.kit.command_line import given_fields
+from ledger.kit.fields import is_notation
 from ledger.kit.forms import draft_of_offer, to_form
 from ledger.mechanics.panel import Offer
 from ledger.web import forms
@@ -69,7 +70,8 @@ def tap(offer: Offer) -> Tap:
     is_one_of_a_kind = verb.name == offer.group.lower() and verb.name not in offer.label.lower()
     if offer.place == "roll" and offer.card and is_one_of_a_kind:
         title = f"{offer.group}: {offer.label}"
-    takes_an_amount = "amount" in verb.fields and verb.fields["amount"].kind == "number"
+    amount = verb.fields.get("amount")
+    takes_an_amount = amount is not None and (amount.kind == "number" or is_notation(amount))
     is_on_boxes = offer.place in ("up", "down") and bool(offer.reading)
     return Tap(
         verb.tag,
