@@ -92,7 +92,9 @@ class Offer(Value):
     required: tuple[str, ...] = ()  # fields that this use of the command cannot do without
     more: tuple[str, ...] = ()  # fields that the form keeps under "More options"
     about: tuple[str, ...] = ()  # as one of `Card.listings`: the library's text for the form
-    tab: str = ""  # the tab of a player's page that lists it, if not "More"
+    # The tab of a player's page that lists it, if not "More". For the GM's own offers, the button
+    # among the tools that opens a list of them.
+    tab: str = ""
     symbol: str = ""  # stands for the label on a card, where there is little room
     lacking: str = ""  # why it cannot be used just now. A page keeps its place, and greys it
     asks: bool = False  # it opens its form, with a preview, even if there is nothing to fill in

@@ -76,7 +76,7 @@ class Controls:
         return groups
 
     def tabs(self) -> dict[str, Groups]:
-        """Return a player's listed buttons, by the tab that the game puts them on."""
+        """Return this seat's own listed buttons, by the tab that the game puts them on."""
         tabs: dict[str, Groups] = {}
         for offer in self._offers_at(self.who or "", "list"):
             groups = tabs.setdefault(offer.tab, {})

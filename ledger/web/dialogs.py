@@ -20,6 +20,8 @@ from ledger.web.links import Seat
 # as `forgive`, when they would help.
 SHOWN_WITH_A_PREVIEW = ("entry", "instead", "with_note")
 MOST_NAMES_SHOWN = 6
+# The start of a sheet's key, where the sheet is a list of the GM's buttons.
+TAB = "tab "
 
 
 def form(view: Campaign, seat: Seat, tap: Tap) -> str:
@@ -75,6 +77,10 @@ def sheet(view: Campaign, seat: Seat, key: str) -> str:
     """Render a whole card or countdown, with the library's texts and this seat's buttons for it."""
     history = view.history()
     table = history.table()
+    if seat.is_gm and key.startswith(TAB):
+        tab = key.removeprefix(TAB)
+        listed = Controls(history, table, None).tabs().get(tab, {})
+        return templating.render("tab.html", title=tab, groups=listed)
     panel = view.game.panel(table)
     card = next((card for card in (*panel.party, *panel.foes) if card.key == key), None)
     countdown = key.removeprefix("clock ")
