@@ -14,6 +14,7 @@ import re
 import unicodedata
 from collections.abc import Collection
 from functools import lru_cache
+from itertools import count, islice
 from typing import Annotated
 
 from ledger.core import limits
@@ -151,6 +152,19 @@ def tidy(name: str) -> str:
     if not name.strip():
         raise Refusal("a name cannot be empty.", "Give a name, in quotes if it has spaces.")
     return name
+
+
+def free_names(name: str, wanted: int, taken: Collection[str]) -> tuple[str, ...]:
+    """Return a name for each of several alike: "Rat" alone, or else "Rat1", "Rat2" and so on.
+
+    One alone is numbered too if its name is taken. Latecomers take the next numbers that are free.
+    """
+    folded = set(map(fold, taken))
+    is_taken = fold(name) in folded
+    if wanted == 1 and not is_taken and fold(f"{name}1") not in folded:
+        return (name,)
+    numbered = (f"{name}{number}" for number in count(2 if is_taken else 1))
+    return tuple(islice((each for each in numbered if fold(each) not in folded), wanted))
 
 
 def require_new(name: str, names: Collection[str], kind: str) -> None:

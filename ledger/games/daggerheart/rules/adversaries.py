@@ -7,7 +7,6 @@ encounter that the GM starts later. Its "numbers" are its secret stats, such as 
 """
 
 from collections.abc import Sequence
-from itertools import count, islice
 
 from msgspec.structs import replace
 
@@ -131,7 +130,7 @@ def _bring_in(table: Table, groups: Sequence[StagedFoes]) -> Events:
     taken_names = _taken_names(table)
     named_groups = []
     for group in groups:
-        group_names = _free_names(group, taken_names)
+        group_names = names.free_names(group.name, group.count, taken_names)
         taken_names.update(map(fold, group_names))
         named_groups.append(events.FoeNumbersSet(group_names, group.numbers))
     yield events.FoesAppeared(tuple(name for group in named_groups for name in group.names))
@@ -154,21 +153,6 @@ def _took_the_scenes_name(table: Table, step: Step) -> bool:
 THE_SCENE_KEEPS_ITS_NAME = Fix(
     3, "an adversary no longer takes the name of the scene in play", _took_the_scenes_name
 )
-
-
-def _free_names(group: StagedFoes, taken_names: set[str]) -> tuple[str, ...]:
-    """Return a name for each adversary in a group: "Rat" alone, or else "Rat1", "Rat2" and so on.
-
-    A lone adversary is numbered too if its name is taken, as by a companion added after it was
-    staged. Reinforcements take the next numbers that are free.
-    """
-    name = group.name
-    is_taken = fold(name) in taken_names
-    if group.count == 1 and not is_taken and fold(f"{name}1") not in taken_names:
-        return (name,)
-    numbered_names = (f"{name}{number}" for number in count(2 if is_taken else 1))
-    free_names = (candidate for candidate in numbered_names if fold(candidate) not in taken_names)
-    return tuple(islice(free_names, group.count))
 
 
 @decides(RemoveFoe)
