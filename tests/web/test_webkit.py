@@ -106,6 +106,9 @@ def test_the_gm_prepares_and_starts_an_encounter(table, serve, webkit):
     webkit.send("url", url=serve(table.given("library add --sample")).links["GM"] + "library")
     webkit.type("input[type=search]", f"tier 1 bruiser{ENTER}")
     webkit.shows("#stat-block", "Toll Troll")
+    # The list is drawn again for the whole search, and a button that has just moved ignores taps.
+    until(lambda: "bruiser" in webkit.read("html", "baseURI"))
+    time.sleep(1)
     webkit.click_on("Add to Encounter 1")
     webkit.shows("#budget", "4 of 9 Battle Points")
     webkit.click("#start")
