@@ -73,6 +73,8 @@ def tell(history: History, entry: Entry, step: Step | None = None, *, quote: boo
         raise Damaged(entry.n, "has events that the game could not have made") from None
     if lines and not headline:
         headline = lines.pop(0)
+    if isinstance(command, commands.Create) and history.game.notice:
+        lines.append(history.game.notice)
     return Told(
         entry=step.n,
         kind=tag_of(command),

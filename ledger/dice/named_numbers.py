@@ -12,6 +12,8 @@ from ledger.core.refusals import Refusal
 from ledger.dice import notation
 from ledger.dice.expressions import Expression
 
+__all__ = ["Expression", "as_written", "can_be_named", "names_in", "parse", "renamed"]
+
 DICE = r"d(?:\d|%|f(?:\b|[kd][hl]?\d))"
 NAME = re.compile(
     r"\[[^\]]*\]"  # A label in square brackets is passed over.
@@ -37,6 +39,8 @@ def names_in(text: str) -> list[str]:
 
 def renamed(text: str, new_name: Callable[[str], str]) -> str:
     """Return a roll with each name changed, as from an abbreviation to the whole name."""
+    # A pool is easier to read with its brackets.
+    text = NAME.sub(_with_a_pool_in_brackets, text)
     return _replaced(text, lambda name: as_written(new_name(name)))
 
 
@@ -55,6 +59,11 @@ def parse(text: str, numbers: Mapping[str, int]) -> Expression:
     except Refusal as refusal:
         # The refusal should quote what was typed.
         raise Refusal(refusal.cause.replace(with_numbers, text), *refusal.advice) from None
+
+
+def _with_a_pool_in_brackets(found: re.Match[str]) -> str:
+    is_pool = found["name"] and found.string[found.end() :].lower().startswith("d")
+    return f"{found['before']}({found['name']})" if is_pool else found[0]
 
 
 def _replaced(text: str, new_text: Callable[[str], str]) -> str:

@@ -18,7 +18,7 @@ from ledger.core.hooks import Counterparts
 from ledger.core.identity_cache import cached_by_identity
 from ledger.core.refusals import BadUsage, ForTheGM, Refusal, Withheld
 from ledger.core.text import counted, listed, quoted, sentence, shortened, signed, whose
-from ledger.core.usage import PLAYERS, Ask, Lookup, Named, Section, fields_of
+from ledger.core.usage import PLAYERS, Ask, Lookup, Named, Section, Usage, fields_of
 from ledger.core.vocabulary import (
     Amount,
     Aside,
@@ -44,7 +44,7 @@ from ledger.dice import notation
 from ledger.dice import sources as dice_sources
 from ledger.dice.notation import Notation
 from ledger.kit import report
-from ledger.kit.command_line import given_fields
+from ledger.kit.command_line import given_fields, line_for
 from ledger.kit.game import Game, on_sheet
 from ledger.kit.outcome import Outcome
 from ledger.kit.query import CampaignView, Query
@@ -76,6 +76,7 @@ from ledger.mechanics.names import (
     require_new,
     same_as,
 )
+from ledger.mechanics.notes import Hidden
 from ledger.mechanics.panel import Card, Offer, Owed, Panel, Reading, Underway
 from ledger.mechanics.party import Facts, Party
 from ledger.mechanics.relative_numbers import RelativeNumber
@@ -99,6 +100,7 @@ from ledger.mechanics.turn import (
 _ON_DEMAND = {
     "downtime": "ledger.mechanics.downtime",
     "equipment": "ledger.mechanics.equipment",
+    "bands": "ledger.dice.bands",
     "named_numbers": "ledger.dice.named_numbers",
     "playing_cards": "ledger.dice.cards",
     "list_replacement": "ledger.mechanics.list_replacement",
@@ -107,8 +109,8 @@ _ON_DEMAND = {
 }
 
 if TYPE_CHECKING:
+    from ledger.dice import bands, named_numbers
     from ledger.dice import cards as playing_cards
-    from ledger.dice import named_numbers
     from ledger.kit import walkthroughs
     from ledger.mechanics import downtime, equipment, list_replacement, preparing
 else:
@@ -124,10 +126,10 @@ __all__ = [  # noqa: RUF022 (grouped by topic)
     "Game", "Setting", "Names", "on_sheet", "Table", "Member", "Slots", "Value",
     # Commands
     "Command", "Section", "PLAYERS", "Ask", "Named", "Lookup", "Matcher", "Reroll", "Counterparts",
-    "fields_of", "given_fields", "tag_of", "targets_of",
+    "Usage", "fields_of", "given_fields", "line_for", "tag_of", "targets_of",
     # Types for a command's fields
     "Who", "Also", "NewName", "CountdownName", "Word", "Text", "Amount", "Count", "Modifier",
-    "RelativeNumber", "Notation", "Sides",
+    "RelativeNumber", "Notation", "Hidden", "Sides",
     # Queries
     "Query", "CampaignView", "report",
     # Events
@@ -150,5 +152,5 @@ __all__ = [  # noqa: RUF022 (grouped by topic)
     # Modules of helpers
     "dice_sources", "event_hooks", "hooks", "limits", "names", "notation", "panels", "parsing",
     "parties", "playing_cards", "relative_numbers", "list_replacement", "tables", "targets",
-    "named_numbers", "walkthroughs",
+    "bands", "named_numbers", "walkthroughs",
 ]  # fmt: skip

@@ -143,7 +143,8 @@ def draft_of_offer(offer: Offer) -> Draft:
     """Convert an offer to a `Draft`, whose form has only the fields that the offer names."""
     draft = draft_of(offer.suggest)
     draft.current = to_form(verb_of(offer.suggest.command), offer.current)
-    draft.ask |= {name: [] for name in offer.current if name not in draft.ask}
+    draft.filled |= to_form(verb_of(offer.suggest.command), offer.filled)
+    draft.ask |= {name: [] for name in (*offer.current, *offer.filled) if name not in draft.ask}
     draft.labels, draft.shown, draft.required = offer.labels, offer.shown, offer.required
     # An offer with no heading comes from a hint, which may leave out fields that people need.
     draft.more = offer.more if offer.group else None

@@ -79,6 +79,7 @@ class Game(RuleRunner[T]):
     title: what people call the game.
     table: the class of its state.
     modules: the modules that hold its commands, queries, events, rules, reminders and fixes.
+    notice: a sentence that is told with a campaign's first entry, such as what the game leaves out.
     on_demand: the names of further modules of rules, checks and fixes, which are imported only
         when a command needs one. That keeps start-up short for a large game.
     queries: the name of a package of further queries. Each of its modules is named for a first
@@ -92,6 +93,7 @@ class Game(RuleRunner[T]):
     importers: the name of the module that reads its files, which is imported only when needed.
     walkthroughs: the name of the module that has its walkthroughs, which only the page imports.
     preparing: the name of the module whose `PREPARATION` describes the GM's page for preparing.
+    setups: the name of a package of scripts, NAME.play, from which a new campaign can start.
     everyday: the commands that are given every night, which Discord lists, each with its usual
         options. `{"roll": "trait vs", "gm attack": "by* target=who"}` has one for players and one
         for the GM. `*` makes an option required, and `=` gives it another name.
@@ -104,6 +106,7 @@ class Game(RuleRunner[T]):
         title: str,
         table: type[T],
         modules: Sequence[ModuleType],
+        notice: str = "",
         on_demand: Sequence[str] = (),
         queries: str = "",
         names: Mapping[str, Names] = {},
@@ -116,8 +119,10 @@ class Game(RuleRunner[T]):
         everyday: Mapping[str, str] = {},
         walkthroughs: str = "",
         preparing: str = "",
+        setups: str = "",
     ) -> None:
         super().__init__(title, (*SHARED, *modules), names, on_demand)
+        self.notice = notice
         self.on_demand = on_demand
         self.queries = queries
         self.name = name
@@ -132,6 +137,7 @@ class Game(RuleRunner[T]):
         self.everyday = everyday
         self.walkthroughs = walkthroughs
         self.preparing = preparing
+        self.setups = setups
 
         self.revision = self.rulebook.revision
         self.shape = (

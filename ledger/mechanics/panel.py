@@ -89,6 +89,7 @@ class Offer(Value):
     shown: dict[str, str] = {}  # choice -> its label in the form. The key "" is for no choice
     labels: dict[str, str] = {}  # field -> its label in the form, if not the usual one
     current: dict[str, Any] = {}  # field -> its value now. The form sends it only if it changes
+    filled: dict[str, Any] = {}  # field -> the value that the form opens with, and always sends
     required: tuple[str, ...] = ()  # fields that this use of the command cannot do without
     more: tuple[str, ...] = ()  # fields that the form keeps under "More options"
     about: tuple[str, ...] = ()  # as one of `Card.listings`: the library's text for the form

@@ -21,6 +21,7 @@ from ledger.mechanics.names import Who, same_as
 TrackName = Annotated[Word, Named("track"), Ask("The track.", shape="TRACK", title="Track")]
 Times = Annotated[Amount, Ask("How many; 1 by default.", title="How many")]
 RESOURCE_SYNTAX = "[NAME] RESOURCE [N]"
+AMOUNT_SYNTAX = "[NAME] TRACK [AMOUNT]"
 
 
 class OnTrack(Command):
@@ -44,6 +45,20 @@ def parse_resource_words(
         yield "who", names[0]
     if numbers:
         yield "amount", numbers[0]
+
+
+def parse_amount_words(
+    words: list[str], given: object, lookup: Lookup
+) -> Iterator[tuple[str, str]]:
+    """Parse the words of `AMOUNT_SYNTAX`. The amount may be dice, and may come before the track."""
+    amount = [word for word in words[1:] if re.match(r"[-+*(\d]|[dD][\d%]", word)]
+    names = [*words[:1], *(word for word in words[1:] if word not in amount)]
+    if len(names) > 1:
+        yield "who", names.pop(0)
+    if names:
+        yield "track", " ".join(names)
+    if amount:
+        yield "amount", " ".join(amount)
 
 
 class OnResource(Command):

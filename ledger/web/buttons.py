@@ -76,7 +76,7 @@ def tap(offer: Offer) -> Tap:
     return Tap(
         verb.tag,
         about=offer.about,
-        counts=is_on_boxes and takes_an_amount and offer.suggest.fields.get("amount", 1) == 1,
+        counts=is_on_boxes and takes_an_amount and offer.suggest.fields.get("amount") in (None, 1),
         title=title,
         detail=offer.detail,
         **msgspec.structs.asdict(draft_of_offer(offer)),
