@@ -22,7 +22,7 @@ from urllib.parse import urlencode, urljoin
 from urllib.request import ProxyHandler, Request, build_opener
 
 PATIENCE_SECONDS = 90
-OTHER_GAMES = ("fallen-empire", "freedom-fantasies", "jackrealms")
+OTHER_GAMES = ("fallen-empire", "freedom-fantasies", "jackrealms", "other")
 # Windows cannot start a program or a script without these.
 SYSTEM_VARIABLES = ("SYSTEMROOT", "COMSPEC", "PATHEXT")
 # A stand-in for the browser, which writes down its address and the library path that it was given.

@@ -78,5 +78,6 @@ def test_a_frozen_campaign_holds_every_command_and_event_of_the_first_release(ga
         for step in steps
         for each in (step.command, step.full_command, *step.full_events)
     }
+    # For each game, the tags that it had when it was first released.
     first_release = dict(line.split(": ") for line in read(FROZEN / "tags.txt").splitlines())
     assert set(first_release[game].split()) - held == UNUSED.get(game, set())

@@ -193,6 +193,7 @@ def test_every_example_gives_the_same_command_from_its_options_as_from_its_line(
             {"items": '"rope, 50 ft", chalk'},
             'items = ["rope, 50 ft", "chalk"]',
         ),
+        ("other", "add Oda --player Zoë", {"player": "Zoë"}, 'player = "Zoë"'),
     ],
     ids=games.GAMES,
 )

@@ -10,7 +10,7 @@ from ledger.cli.sync_conflicts import without_conflicted_copies
 from ledger.core.refusals import Refusal
 
 # The scripts in fixtures/demos give their campaigns these names, and have in every release.
-DEMO_NAMES = ("Witherwild Demo", "Ruins Demo", "Road Demo", "Rooms Demo")
+DEMO_NAMES = ("Witherwild Demo", "Ruins Demo", "Road Demo", "Rooms Demo", "Saltmarsh Demo")
 
 
 class Rank(Struct, frozen=True, order=True):

@@ -12,8 +12,10 @@ GAMES = {
     "fallen-empire": "ledger.games.fallen_empire",
     "freedom-fantasies": "ledger.games.freedom_fantasies",
     "jackrealms": "ledger.games.jackrealms",
+    "other": "ledger.games.other",
 }
 DEFAULT = "daggerheart"
+DEFAULT_FOR_A_SETUP = "other"
 GROUP = "campaign_ledger.games"  # the group of entry points in which a package declares its game
 
 

@@ -54,7 +54,7 @@ def test_every_screen_of_every_demo_fits_80_columns(game):
     table = Driver()
     tries = table.run(f"demo --game {game}").out.partition("Try:\n")[2].splitlines()
     lines = [
-        *(line for line in tries if "serve" not in line),
+        *(line for line in tries if "serve" not in line and "setup" not in line),
         "replay --from 1",
         "stats",
         "settings",

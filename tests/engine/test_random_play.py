@@ -27,6 +27,7 @@ from ledger.exports import export
 from ledger.games.daggerheart.commands import TakeOffer
 from ledger.kit.command_line import line_for
 from ledger.mechanics.countdown_events import CountdownRevealed
+from ledger.mechanics.settings import ChangeSettings
 from ledger.mechanics.turn import Reroll
 from projections.answer import answer
 from projections.audit import audit
@@ -63,7 +64,8 @@ def check_tracks(game, table):
     panel = game.panel(table)
     cards = panel.party + panel.foes
     for reading in (*panel.readings, *(shown for card in cards for shown in card.readings)):
-        if isinstance(reading.value, int):
+        # A number on a sheet, such as a bonus, is no track and can be negative.
+        if isinstance(reading.value, int) and reading.group != "Numbers":
             assert reading.value >= 0, reading
             # These count on past the boxes that are drawn for them.
             open_ended = reading.label == "Effort" or reading.harmful
@@ -376,6 +378,8 @@ def test_random_play_reaches_every_event_and_agrees_with_the_model(name, monkeyp
     # An offer must match one feature and one entry, so chance seldom takes one. The next test does.
     unlikely = {commands.Secret, commands.Approve, TakeOffer}
     wanted = {*game.commands.values(), CountdownRevealed} - unlikely
+    if not game.settings:
+        wanted.remove(ChangeSettings)
     ways = sorted(search.firsts.items(), key=lambda pair: (-pair[1].step.n, pair[0].__name__))
     for round_ in range(3 * CAMPAIGNS):
         if round_ >= CAMPAIGNS and wanted <= seen:

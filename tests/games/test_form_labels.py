@@ -1,4 +1,4 @@
-"""The forms of the three smaller games have labels that are written for a page."""
+"""The forms of the smaller games have labels that are written for a page."""
 
 import re
 
@@ -31,6 +31,7 @@ PASTS = {
         "ask ash Where?",
         "action ash --bet 1",
     ],
+    "other": ["add Ash", "rest add Long", "track add HP --for everyone --max 3", "foe add Rat"],
 }
 TERMINAL_HELP = re.compile(r"=|--|by default|^From |^An? .* to (start|restock)")
 

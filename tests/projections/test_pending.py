@@ -53,6 +53,7 @@ EVENINGS = {
         "downtime start",
         "activity bram plan --bet 1 --cards K,9 --dealer K,7",
     ],
+    "other": ["add Mira", "add Bram", "rest add Long", "away bram", "rest long"],
 }
 
 
@@ -117,7 +118,8 @@ def test_the_page_and_the_bot_wait_for_the_same_commands_from_the_same_people(ga
                 (row.owner, row.heading, each.label) for row in channel for each in row.actions
             }
             assert len(labels) == len(buttons), line
-    assert owners == {None, "Mira", "Bram"}
+    # A game with no rules of its own waits only for the GM.
+    assert owners == ({None} if game == "other" else {None, "Mira", "Bram"})
 
 
 def test_what_is_owed_and_also_offered_is_listed_once():

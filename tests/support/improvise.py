@@ -76,6 +76,7 @@ class Improviser:
             kind
             for kind in game.commands.values()
             if not issubclass(kind, Bookkeeping | Create | Secret)
+            if game.settings or kind is not ChangeSettings
         ]
         self.accepted, self.secrets = Counter(), count()
         self.patterns, self.words = defaultdict(list), defaultdict(list)

@@ -213,6 +213,7 @@ def test_every_game_has_a_page_and_a_roll_for_its_players(game, serve):
         "fallen-empire": ("Mental", {}),
         "freedom-fantasies": ("Roll the d20", {"vs": ["10"]}),
         "jackrealms": ("Bet 1", {}),
+        "other": ("Notice", {}),
     }[game]
     roll = tap(served, who, label)
     roll["values"] |= values

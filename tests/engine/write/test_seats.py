@@ -20,6 +20,7 @@ SHEETS = {
     "fallen-empire": "--physical 2 --coins 3",
     "freedom-fantasies": "--hp 8 --stamina 3 --ability fight=2",
     "jackrealms": "--item rope",
+    "other": "--player Sam",
 }
 # For each game: a cost with no dice, and a roll.
 COSTS = {
@@ -27,12 +28,14 @@ COSTS = {
     "fallen-empire": "spend {} coins",
     "freedom-fantasies": "spend {} stamina",
     "jackrealms": "spend {} effort",
+    "other": "set {} --player Kim",
 }
 ROLLS = {
     "daggerheart": "roll {} agility",
     "fallen-empire": "roll {} physical",
     "freedom-fantasies": "roll {} fight --vs 12",
     "jackrealms": "action {} --bet 1",
+    "other": "roll {} d20 --vs 12",
 }
 OGRE = "foe add Ogre --hp 7 --stress 3 --thresholds 19/38 --difficulty 17"
 RAT_IS_HIT = ("foe add Rat --hp 1 --difficulty 1", "attack rat 9,4 --by mira")

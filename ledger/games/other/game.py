@@ -1,0 +1,44 @@
+"""Declares the game to the ledger."""
+
+from ledger import kit
+from ledger.games.other import keeping, offers, rests, rolls, setup, sheets, status, things, tracks
+from ledger.games.other.state import Table
+
+
+def _sheet_keys(table: Table, command: kit.Command) -> list[str]:
+    is_foe = isinstance(command, sheets.AddFoe) or getattr(command, "who", "") in table.foes
+    return table.keys("adversaries" if is_foe else "characters")
+
+
+PLAY = (sheets, rolls, tracks, rests, things)
+GAME = kit.Game(
+    name="other",
+    title="Custom",
+    notice="The ledger knows none of its rules, and keeps only what the table names.",
+    table=Table,
+    modules=(kit.presence, kit.equipment, *PLAY, setup, keeping, status),
+    names={
+        "character or adversary": lambda table, _: [*table.characters, *table.foes],
+        "adversary": lambda table, _: table.foes,
+        "track": lambda table, _: table.kept(setup.Track),
+        "track or number": _sheet_keys,
+        "rest": lambda table, _: table.kept(setup.Rests),
+        "rest or none": lambda table, _: [*table.kept(setup.Rests), setup.NONE],
+        "saved roll": lambda table, command: table.rolls(command.who or ""),
+        "part of the set-up": lambda table, command: table.parts(command.who),
+        "condition": lambda table, command: table.holders()[command.who].conditions,
+        "item": kit.on_sheet(lambda character: character.equipment),
+        "value": tracks.dials,
+    },
+    party=status.Party,
+    panel=status.panel,
+    offers=offers.for_character,
+    setups="ledger.games.other.setups",
+    everyday={
+        "roll": "roll=what vs mod adv dis dice who",
+        **dict.fromkeys(("gain", "lose"), "track amount dice who"),
+        "use": "track amount who",
+        "gm rest start": "rest",
+        "gm rest finish": "",
+    },
+)

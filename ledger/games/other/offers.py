@@ -1,0 +1,101 @@
+"""Lists the buttons on a player's page and on the GM's."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from ledger import kit
+from ledger.games.other import rests, rolls, setup, sheets, things, tracks
+from ledger.games.other.state import Table
+from ledger.kit import Offer, Suggest, panels
+
+# A longer track has no boxes to tap, so its buttons ask for an amount.
+MOST_BOXES = 12
+
+
+def _asking(command: Any, fields: str, /, **given: Any) -> Suggest:
+    return Suggest(command, **given, **dict.fromkeys(fields.split(), ...))
+
+
+def for_character(table: Table, who: str) -> Iterator[Offer]:
+    character, offer = table.characters[who], panels.offering(who)
+    if not character.present:
+        yield from panels.due(kit.presence.offers(character))
+        return
+    yield from _for_anyone(table, who)
+    own = [offer("Things", "Take something", things.AddItem, item=...)]
+    own += (offer("Things", f"Drop {n}", things.DropItem, item=n) for n in character.equipment)
+    story = partial(offer, "The story")
+    own += (*_setup(table, who), story("Rename", sheets.Set, name=...))
+    own += (story("Retire", kit.presence.Retire), story("Die", sheets.Die))
+    yield from (each.at("list", tab="Sheet", asks=each.group != "Things") for each in own)
+
+
+def _for_anyone(table: Table, who: str) -> Iterator[Offer]:
+    roll = partial(Offer, "Roll", place="roll", more=("secret",))
+    for name, saved in table.rolls(who).items():
+        fields = "mod advantage disadvantage" if saved.bands else "vs mod advantage disadvantage"
+        yield roll(name, _asking(rolls.Roll, fields, who=who, what=name), detail=saved.formula)
+    yield roll("Roll any dice", _asking(rolls.Roll, "what vs advantage disadvantage", who=who))
+    yield from _tracks(table, who)
+    offer = partial(panels.offering(who), "Conditions")
+    yield offer("Add a condition", things.AddCondition, condition=...).at("list", tab="Sheet")
+    for name in table.holders()[who].conditions:
+        yield offer(f"End {name}", things.RemoveCondition, condition=name).at("roll")
+    limits = {name: gauge.limit for name, gauge in table.gauges(who).items() if gauge.limit}
+    change = Offer("The sheet", "Change limits and numbers", Suggest(sheets.Set, who=who))
+    yield change.at("list", tab="Sheet", current={"values": limits | table.numbers(who)})
+
+
+def _tracks(table: Table, who: str) -> Iterator[Offer]:
+    for name, gauge in table.gauges(who).items():
+        has_boxes = gauge.limit is not None and gauge.limit <= MOST_BOXES
+        fields = {"who": who or None, "track": name, "amount": None if has_boxes else ...}
+        gain = Offer("Tracks", f"Gain {name}", Suggest(tracks.Gain, **fields))
+        lose = Offer("Tracks", f"Lose {name}", Suggest(tracks.Lose, **fields))
+        yield from panels.stepping(name, gain, lose)
+
+
+def for_gm(table: Table) -> Iterator[Offer]:
+    tool = partial(Offer, "The scene", place="roll")
+    yield tool("Add a character", _asking(sheets.Add, "name values"), more=("player",))
+    yield tool("Add adversaries", _asking(sheets.AddFoe, "name count values"))
+    yield from _tracks(table, "")
+    for who in table.foes:
+        yield from (offer.at(offer.place, card=who) for offer in _for_anyone(table, who))
+        yield Offer("The scene", "Remove", Suggest(sheets.RemoveFoe, who=who), card=who)
+    anyone = [*table.groups()["party"], *table.foes]
+    if held := list(dict.fromkeys(name for who in anyone for name in table.gauges(who))):
+        yield tool("Gain", Suggest(tracks.Gain, who=anyone, track=held, amount=...))
+        yield tool("Lose", Suggest(tracks.Lose, who=anyone, track=held, amount=...))
+    if table.foes:
+        yield tool("End the fight", Suggest(sheets.RemoveFoe))
+    if table.rest:
+        yield Offer("The rest", "Finish the rest", Suggest(rests.FinishRest), "due")
+        yield Offer("The rest", "Interrupt the rest", _asking(rests.InterruptRest, "reason"), "due")
+    elif kinds := list(table.kept(setup.Rests)):
+        yield tool("Rest", Suggest(rests.StartRest, rest=kinds))
+    add_track = _asking(setup.Track, "name holders max start marked rests state")
+    offers = [Offer("Tracks", "Add a track", add_track)]
+    for name, track in table.kept(setup.Track).items():
+        current = {field: getattr(track, field) for field in setup.TrackOptions.__struct_fields__}
+        change = Suggest(setup.ChangeTrack, track=name)
+        offers.append(Offer("Tracks", f"Change {name}", change, current=current))
+    offers.append(Offer("More", "Add numbers", _asking(setup.Numbers, "names holders default")))
+    offers.append(Offer("More", "Add rests", _asking(setup.Rests, "names")))
+    yield from (offer.at("list", tab="Set-up") for offer in (*offers, *_setup(table, None)))
+
+
+def _setup(table: Table, who: str | None) -> Iterator[Offer]:
+    """Yield the buttons for one character's own saved rolls or, for None, for the shared ones."""
+    offer, parts = partial(Offer, "Saved rolls"), table.parts(who)
+    fields = "name formula bands" if who else "name formula bands holders"
+    yield offer("Save a roll", _asking(setup.SavedRoll, fields, who=who))
+    for name, saved in parts.items():
+        if isinstance(saved, setup.SavedRoll):
+            again = Suggest(setup.SavedRoll, name=name, who=who, holders=saved.holders)
+            filled = {"formula": saved.formula, "bands": saved.bands}
+            yield offer(f"Change {name}", again, filled=filled)
+    if parts:
+        forget = Suggest(setup.Forget, who=who, part=list(parts), discard=None if who else ...)
+        yield Offer("More", "Forget something", forget)

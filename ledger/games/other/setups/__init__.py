@@ -1,0 +1,1 @@
+"""The set-ups that come with the game, each an ordinary script."""
