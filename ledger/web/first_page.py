@@ -14,11 +14,12 @@ from starlette.routing import Route
 
 from ledger import games
 from ledger.core.refusals import Refusal
+from ledger.kit.setups import setups_of
 from ledger.web import templating
 from ledger.web.responses import NO_LINK, static_file
 
-# Creates a campaign, given its name and its game, and returns the token of its GM's link.
-CreateCampaign = Callable[[str, str], str]
+# Creates a campaign from a `NewCampaign`'s fields, and returns the token of its GM's link.
+CreateCampaign = Callable[[str, str, str], str]
 
 
 class NewCampaign(NamedTuple):
@@ -26,16 +27,26 @@ class NewCampaign(NamedTuple):
 
     name: str = ""
     game: str = games.DEFAULT
+    setup: str = ""
 
     @classmethod
     async def posted(cls, request: Request) -> Self:
         fields = await posted_fields(request)
-        return cls(fields.get("name", ""), fields.get("game", ""))
+        game, _, setup = fields.get("game", "").partition("/")
+        return cls(fields.get("name", ""), game, setup)
 
 
-def choices() -> dict[str, str]:
-    """Return what a new campaign can play, with the titles to show."""
-    return {name: games.load(name).title for name in games.GAMES}
+def choices() -> dict[str, dict[str, str]]:
+    """Return heading -> (game, or game/set-up -> its title), for what a new campaign can play."""
+    with_rules: dict[str, str] = {}
+    with_setups: dict[str, str] = {}
+    for game in map(games.load, games.GAMES):
+        if setups := setups_of(game):
+            with_setups |= {f"{game.name}/{name}": each.title for name, each in setups.items()}
+            with_setups[game.name] = "Start with nothing"
+        else:
+            with_rules[game.name] = game.title
+    return {"The game": with_rules, "Or any other game, with no rules built in": with_setups}
 
 
 async def posted_fields(request: Request) -> dict[str, str]:
@@ -66,7 +77,7 @@ def first_page_app(token: str, create: CreateCampaign, on_created: Callable[[], 
         async with creation_lock:
             try:
                 if not gm_token:
-                    gm_token = await asyncio.to_thread(create, new.name, new.game)
+                    gm_token = await asyncio.to_thread(create, *new)
                 on_created()
             except Refusal as refusal:
                 return form_response(new, templating.sentence(refusal.cause))

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from ledger.cli import sync_conflicts
+from ledger.cli.beginnings import begin_for_a_page
 from ledger.cli.browser import open_in_browser
 from ledger.cli.commands.demo import make_demo
 from ledger.cli.commands.serve import DEFAULT_PORT
@@ -55,7 +56,7 @@ def app(context: Context, folder: str, port: int | None, no_browser: bool) -> No
         if running_link:
             show(running_link, is_running_already=True)
             return
-        command_line = CommandLine(make_demo, sync_conflicts.conflicted_copies)
+        command_line = CommandLine(begin_for_a_page, make_demo, sync_conflicts.conflicted_copies)
         ports = PORTS_TO_TRY if port is None else [port]
         running.run(OwnCampaigns(path, command_line), instance, ports, context.by, show)
 

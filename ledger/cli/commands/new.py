@@ -10,6 +10,7 @@ from click.core import ParameterSource
 
 from ledger import games
 from ledger.campaign import Campaign, Submission, Verified, locate
+from ledger.cli.beginnings import Beginning, begin_quietly, find_setup
 from ledger.cli.commands.campaigns import warn_if_default_is_unclear
 from ledger.cli.context import Context
 from ledger.cli.options import (
@@ -23,16 +24,25 @@ from ledger.cli.options import (
 )
 from ledger.cli.screen import with_own_name
 from ledger.core.commands import FORMAT, Create
-from ledger.core.text import counted
+from ledger.core.text import counted, span
 from ledger.mechanics.typed_values import assignments
 from projections.narration import tell
 
 
 @command(
-    "new", "new Witherwild", "new Ruins --game fallen-empire", "new Copy --from witherwild.jsonl"
+    "new",
+    "new Witherwild",
+    "new Ruins --game fallen-empire",
+    "new Saltmarsh --setup d20",
+    "new Copy --from witherwild.jsonl",
 )
 @click.argument("name")
 @game_option
+@click.option(
+    "--setup",
+    metavar="NAME|FILE",
+    help="For any other game, a set-up to start from: d20, 2d6, dice-pool or a script.",
+)
 @click.option(
     "--set", "settings", metavar="KEY=VALUE", multiple=True, help="A house rule. Repeatable."
 )
@@ -51,6 +61,7 @@ def new(
     app: Context,
     name: str,
     game: str,
+    setup: str | None,
     settings: tuple[str, ...],
     export: str | None,
     note: str,
@@ -59,11 +70,11 @@ def new(
     as_json: bool,
 ) -> None:
     """Start a campaign, in a file named after it."""
-    game_source = click.get_current_context().get_parameter_source("game")
-    is_game_given = game_source is ParameterSource.COMMANDLINE
-    if export and (is_game_given or settings or note or id):
+    context = click.get_current_context()
+    if export and (_is_game_given(context) or setup or settings or note or id):
         raise click.UsageError(
-            "--from keeps the entries as they are, so it takes no --game, --set, --note or --id."
+            "--from keeps the entries as they are, so it takes no --game, --setup, --set, --note "
+            "or --id."
         )
     with destination(app, name, dry_run) as location:
         if export:
@@ -72,10 +83,9 @@ def new(
             last_entry = verified.entries
             message = _describe_rebuild(verified, export)
         else:
-            submission = first_submission(app, name, game, settings, note, id)
-            with Campaign.drafted(location, submission) as campaign:
-                last_entry = 1
-                message = f"#1 {tell(campaign.history(), campaign.entry()).headline}"
+            beginning = beginning_of(app, context)
+            last_entry = begin_quietly(app, location, beginning)
+            message = _describe_beginning(location, setup, last_entry)
         with Campaign.open(location) as campaign:
             game = campaign.game.name
     # In a dry run, `location` was only a temporary file.
@@ -112,12 +122,27 @@ def destination(app: Context, name: str, dry_run: bool) -> Iterator[str]:
         yield location
 
 
-def first_submission(
-    app: Context, name: str, game: str, settings: tuple[str, ...], note: str, id: str
-) -> Submission:
-    """Return the submission that makes entry #1 of a new campaign."""
-    create = Create(name, game, FORMAT, assignments(settings))
-    return Submission(create, note=note, by=app.by, id=id)
+def beginning_of(app: Context, new_line: click.Context) -> Beginning:
+    """Return what the options of a `new` ask for."""
+    options = new_line.params
+    game, setup = options["game"], options["setup"]
+    if setup and not _is_game_given(new_line):
+        game = games.DEFAULT_FOR_A_SETUP
+    create = Create(options["name"], game, FORMAT, assignments(options["settings"]))
+    creation = Submission(create, note=options["note"], by=app.by, id=options["id"])
+    return Beginning(creation, [find_setup(game, setup)] if setup else [])
+
+
+def _is_game_given(new_line: click.Context) -> bool:
+    return new_line.get_parameter_source("game") is ParameterSource.COMMANDLINE
+
+
+def _describe_beginning(location: str, setup: str | None, last_entry: int) -> str:
+    with Campaign.open(location) as campaign:
+        opening = f"#1 {tell(campaign.history(), campaign.entry(1)).text}"
+    if last_entry == 1:
+        return opening
+    return f"{opening} The set-up {setup} is {span(2, last_entry)}."
 
 
 def _describe_rebuild(verified: Verified, export: str) -> str:

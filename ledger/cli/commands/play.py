@@ -1,12 +1,11 @@
 """`ledger play` runs a file of commands, using `ledger.cli.script`."""
 
 from pathlib import Path
-from typing import Any
 
 import click
 
-from ledger.campaign import Campaign
-from ledger.cli.commands.new import destination, first_submission, new
+from ledger.cli.beginnings import Beginning, begin
+from ledger.cli.commands.new import beginning_of, destination, new
 from ledger.cli.context import Context
 from ledger.cli.dispatch import as_refusal
 from ledger.cli.options import TypedPath, command, dry_run_option, encoding_option, json_option
@@ -70,35 +69,26 @@ def play_script(
             return play(app, script, dry_run=dry_run)
         script.skip(line_number)
         with script.reporting_line(line_number):
-            options = _parse_new(app, words[1:])
-        name = options["name"]
+            new_line = _parse_new(app, words[1:])
+            creation, setups = beginning_of(app, new_line)
+        name = new_line.params["name"]
         with destination(app, name, dry_run) as location, script.reporting_line(line_number):
-            app.close()
-            submission = first_submission(
-                app, name, options["game"], options["settings"], options["note"], options["id"]
-            )
-            # The campaign's file appears only when this block ends without an error.
-            with Campaign.drafted(location, submission) as campaign:
-                app.opened = campaign
-                try:
-                    later_entries = play(app, script)
-                finally:
-                    app.opened = None
-            return range(1, later_entries.stop)
+            return range(1, begin(app, location, Beginning(creation, [*setups, script])) + 1)
 
 
-def _parse_new(app: Context, arguments: list[str]) -> dict[str, Any]:
-    """Parse the words after a script's `new`, and return the values of that command's options."""
+def _parse_new(app: Context, arguments: list[str]) -> click.Context:
+    """Parse the words after a script's `new`."""
     try:
-        options = new.make_context("new", arguments, obj=app).params
+        new_line = new.make_context("new", arguments, obj=app)
     except click.UsageError as error:
         raise as_refusal(error) from None
+    options = new_line.params
     if options["export"] or options["dry_run"] or options["as_json"]:
         raise Refusal(
             "a script's `new` takes no --from, --dry-run or --json.",
             "Run ledger new --from first, or give the option to ledger play.",
         )
-    return options
+    return new_line
 
 
 def _needs_a_new_cut(app: Context, entries: range) -> bool:

@@ -11,6 +11,7 @@ from functools import partial
 import click
 
 from ledger.campaign import Campaign
+from ledger.cli.beginnings import begin_for_a_page
 from ledger.cli.browser import open_in_browser
 from ledger.cli.context import Context
 from ledger.cli.options import command
@@ -164,11 +165,12 @@ def _require_compatible_options(
         raise BadUsage("--open is for one campaign, so it does not go with --all.", "Leave it out.")
 
 
-def _create_campaign(app: Context, name: str, game: str) -> str:
+def _create_campaign(app: Context, name: str, game: str, setup: str) -> str:
     """Create the campaign that the first page asks for, and return the token of its GM's link."""
     location = app.location_for(name)
-    with Campaign.create(location, name, game=game) as campaign:
-        app.chosen = location
+    begin_for_a_page(location, name, game, setup)
+    app.chosen = location
+    with Campaign.open(location) as campaign:
         return _gm_token(campaign)
 
 

@@ -22,6 +22,7 @@ HOW_TO_RESTORE = "Restore a backup, or choose this file there to save what can b
 class CommandLine(NamedTuple):
     """What the page borrows from the command line, so that both do it in the same way."""
 
+    begin: Callable[[Path, str, str, str], None]  # in a new file, given a name, a game and a set-up
     make_demo: Callable[[Path], None]  # into a new file
     conflicted_copies: Callable[[Path], list[Path]]  # that a sync program left beside a file
 
@@ -60,13 +61,13 @@ class OwnCampaigns:
         campaigns = [self._describe(path) for path in (*in_folder, *self._elsewhere())]
         return sorted(campaigns, key=_last_played, reverse=True)
 
-    def create(self, name: str, game: str) -> Path:
+    def create(self, name: str, game: str, setup: str) -> Path:
         path = self.folder / campaign_file_name(name)
         if path.exists():
             raise Refusal(
                 f"you have a campaign in {path.name} already.", "Play it, or choose another name."
             )
-        Campaign.create(path, name, game=game).close()
+        self._command_line.begin(path, name, game, setup)
         return path
 
     def demo(self) -> Path:

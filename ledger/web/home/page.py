@@ -146,7 +146,7 @@ class HomePage:
     async def _new(self, request: Request) -> Response:
         new = await NewCampaign.posted(request)
         try:
-            path = await asyncio.to_thread(self._campaigns.create, new.name, new.game)
+            path = await asyncio.to_thread(self._campaigns.create, *new)
         except Refusal as refusal:
             return await self._page(error=_message(refusal), new=new)
         return await self._go_to_table(path)
