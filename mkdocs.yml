@@ -63,6 +63,7 @@ nav:
       - fallen-empire.md
       - freedom-fantasies.md
       - jackrealms.md
+      - other-games.md
   - Ideas:
       - the-record.md
       - fair-dice.md
