@@ -61,6 +61,10 @@ class Named(Struct, frozen=True):
     kind: str
 
 
+class Labels(dict[str, str]):
+    """The names that a field may hold, each with the label that a form shows for it."""
+
+
 class Fresh:
     """Marks a field that gives something a new name, which is tidied before it is stored."""
 

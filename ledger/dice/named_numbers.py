@@ -20,8 +20,11 @@ NAME = re.compile(
     rf"|(?P<before>(?:^|[-+*(−–×])\s*)(?!{DICE})(?P<name>[^\W\d]+?)(?=d[\d%]|\W|$)",
     re.IGNORECASE,
 )
-# A sum of numbers in brackets, just before a die.
-POOL_SIZE = re.compile(r"\((?:[-+*\d\s]|\(-?\d+\))+\)(?=[dD][\d%fF])")
+# A sum of numbers in brackets, and the die that it counts.
+POOL = re.compile(
+    r"(?P<size>\((?:[-+*\d\s]|\(-?\d+\))+\))(?P<die>d(?:\d+|%|f))(?P<keeps_best>kh?1?(?![\dl]))?",
+    re.IGNORECASE,
+)
 
 
 def as_written(name: str) -> str:
@@ -48,14 +51,17 @@ def parse(text: str, numbers: Mapping[str, int]) -> Expression:
     """Parse a roll, given the value of each of `names_in(text)`."""
     with_numbers = _replaced(text, lambda name: f"({numbers[name]})")
 
-    def pool_size(brackets: re.Match[str]) -> str:
-        size = notation.parse(brackets[0]).constant
-        if size < 1:
-            raise Refusal(f"the pool in {text} comes to {size} dice.", "Roll at least one die.")
-        return str(size)
+    def sized(pool: re.Match[str]) -> str:
+        size = notation.parse(pool["size"]).constant
+        if size >= 1:
+            return f"{size}{pool['die']}{pool['keeps_best'] or ''}"
+        if pool["keeps_best"]:
+            # Each die that is lacking counts as a disadvantage, as in `Expression.with_advantage`.
+            return f"{2 - size}{pool['die']}kl1"
+        raise Refusal(f"the pool in {text} comes to {size} dice.", "Roll at least one die.")
 
     try:
-        return notation.parse(POOL_SIZE.sub(pool_size, with_numbers))
+        return notation.parse(POOL.sub(sized, with_numbers))
     except Refusal as refusal:
         # The refusal should quote what was typed.
         raise Refusal(refusal.cause.replace(with_numbers, text), *refusal.advice) from None

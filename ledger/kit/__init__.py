@@ -18,7 +18,7 @@ from ledger.core.hooks import Counterparts
 from ledger.core.identity_cache import cached_by_identity
 from ledger.core.refusals import BadUsage, ForTheGM, Refusal, Withheld
 from ledger.core.text import counted, listed, quoted, sentence, shortened, signed, whose
-from ledger.core.usage import PLAYERS, Ask, Lookup, Named, Section, Usage, fields_of
+from ledger.core.usage import PLAYERS, Ask, Labels, Lookup, Named, Section, Usage, fields_of
 from ledger.core.vocabulary import (
     Amount,
     Aside,
@@ -125,8 +125,8 @@ __all__ = [  # noqa: RUF022 (grouped by topic)
     # The game and its state
     "Game", "Setting", "Names", "on_sheet", "Table", "Member", "Slots", "Value",
     # Commands
-    "Command", "Section", "PLAYERS", "Ask", "Named", "Lookup", "Matcher", "Reroll", "Counterparts",
-    "Usage", "fields_of", "given_fields", "line_for", "tag_of", "targets_of",
+    "Command", "Section", "PLAYERS", "Ask", "Named", "Labels", "Lookup", "Matcher", "Reroll",
+    "Counterparts", "Usage", "fields_of", "given_fields", "line_for", "tag_of", "targets_of",
     # Types for a command's fields
     "Who", "Also", "NewName", "CountdownName", "Word", "Text", "Amount", "Count", "Modifier",
     "RelativeNumber", "Notation", "Hidden", "Sides",

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from ledger.core.usage import Field
+from ledger.core.usage import Field, Labels
 from ledger.core.vocabulary import Command
 from ledger.kit.catalogue import Verb, verb_of
 from ledger.kit.completion import choices
@@ -51,10 +51,12 @@ def fill_in(walk: Walk[Any], command: type[Command], title: str, names: Sequence
 
 
 def _inputs(walk: Walk[Any], verb: Verb, field: Field) -> Iterator[_Input]:
-    options = list(choices(walk.campaign.game, walk.table, verb, field, None, walk.library))
+    known = choices(walk.campaign.game, walk.table, verb, field, None, walk.library)
+    options = list(known)
     if field.kind == "pairs" and options:
         for key in options:
-            box = Box(key.capitalize() if key.islower() else key, required=False, is_number=True)
+            label = known[key] if isinstance(known, Labels) else key.capitalize()
+            box = Box(label, required=False, is_number=True)
             yield _Input(field.name, box, f"{as_item(field, key)}=")
         return
     box = Box(

@@ -11,7 +11,7 @@ from msgspec import Meta
 
 from ledger.core.hooks import UsesLibrary
 from ledger.core.refusals import Refusal
-from ledger.core.usage import Field, fields_of, value_types
+from ledger.core.usage import Field, Labels, fields_of, value_types
 from ledger.core.vocabulary import Command
 from ledger.kit.catalogue import Verb
 from ledger.kit.completion import blank_command, choices
@@ -74,7 +74,9 @@ def inputs(
         field = verb.fields[name]
         described = _from_the_library(table, verb, name, actor, library)
         listed = draft.ask.get(name) or list(described)
-        offered = listed or list(choices(game, table, verb, field, actor, library))
+        usual = listed or choices(game, table, verb, field, actor, library)
+        described |= usual if isinstance(usual, Labels) else {}
+        offered = list(usual)
         # In a command that has `who`, the name has to come from that character's sheet.
         if library and field.named and "who" not in verb.fields:
             listings = library.names(field.named)

@@ -19,6 +19,7 @@ SHEET = {"dex": 3, "dark": -1, "speed": 2, "iron_will": 4, "Größe": 1}
         ("speedd6+dexd%", "2d6+3d100"),
         ("(speed)dF+dFkh1+dF+Größe", "2dF+dFkh1+dF+1"),
         ("4d6 kh3 + 2d6ro1!min2", "4d6kh3+2d6ro1!min2"),
+        ("darkd6kh1+(dark+1)d6k+dexd6kh2", "3d6kl1+2d6kl1+3d6kh2"),
         ("d8[half-fire]+dex", "d8+3"),
     ],
 )
