@@ -5,9 +5,11 @@ from ledger.games.other import keeping, offers, rests, rolls, setup, sheets, sta
 from ledger.games.other.state import Table
 
 
-def _sheet_keys(table: Table, command: kit.Command) -> list[str]:
+def _sheet_keys(table: Table, command: kit.Command) -> kit.Labels:
     is_foe = isinstance(command, sheets.AddFoe) or getattr(command, "who", "") in table.foes
-    return table.keys("adversaries" if is_foe else "characters")
+    limited = [name for name, track in table.kept(setup.Track).items() if not track.is_count]
+    keys = table.keys("adversaries" if is_foe else "characters")
+    return kit.Labels({key: f"{key} limit" if key in limited else key for key in keys})
 
 
 PLAY = (sheets, rolls, tracks, rests, things)

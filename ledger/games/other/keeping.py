@@ -1,6 +1,7 @@
 """The rules that change the set-up. None may leave anything with nothing to belong to."""
 
 import re
+from collections.abc import Iterator
 
 from msgspec.structs import replace
 
@@ -19,8 +20,14 @@ class Kept(kit.Event, tag="kept"):
     part: setup.Part
 
     def apply(self, table: Table) -> Table:
-        by_name = {(owner_of(part), names_of(part)): part for part in (*table.setup, self.part)}
-        return replace(table, setup=tuple(by_name.values()))
+        owner, names = owner_of(self.part), names_of(self.part)
+        parts = list(table.setup)
+        for place, old in enumerate(parts):
+            # What is changed keeps its place on the sheets and among the buttons.
+            if (owner_of(old), names_of(old)) == (owner, names):
+                parts[place] = self.part
+                return replace(table, setup=tuple(parts))
+        return replace(table, setup=(*_without(table, owner, names), self.part))
 
     def tell(self) -> str:
         return self.part.describe()
@@ -37,11 +44,16 @@ class Forgotten(kit.Event, tag="forgotten"):
             if self.discard and (old := holder.sheet):
                 sheet = Sheet(without(old.given, self.name), without(old.values, self.name))
                 table = table.with_holder(who, sheet=sheet)
-        part = table.parts(self.owner)[self.name]
-        names = tuple(name for name in names_of(part) if name != self.name)
-        kept = [each for each in table.setup if names or each is not part]
-        kept = [replace(each, names=names) if each is part else each for each in kept]
-        return replace(table, setup=tuple(kept))
+        return replace(table, setup=tuple(_without(table, self.owner, (self.name,))))
+
+
+def _without(table: Table, owner: str | None, names: tuple[str, ...]) -> Iterator[setup.Part]:
+    for part in table.setup:
+        left = tuple(name for name in names_of(part) if name not in names)
+        if owner_of(part) != owner or left == names_of(part):
+            yield part
+        elif left:
+            yield replace(part, names=left)
 
 
 def require_no_orphans(table: Table) -> None:
@@ -65,8 +77,11 @@ def require_no_orphans(table: Table) -> None:
             raise Refusal(f"{names_of(part)[0]} needs {needs[0]}.", "Change that first.")
 
 
-def _keep(turn: Turn[Table], part: setup.Part, *, replaces: str | None = None) -> Events:
-    taken = [name for name in turn.table.parts(owner_of(part)) if name != replaces]
+def _keep(turn: Turn[Table], part: setup.Part, *, is_new: bool = False) -> Events:
+    """Unless the part has to be new, it replaces what has its name and is of its own type."""
+    parts = turn.table.parts(owner_of(part)).items()
+    replaced = () if is_new else names_of(part)
+    taken = [name for name, old in parts if name not in replaced or type(old) is not type(part)]
     for name in names_of(part):
         kit.require_new(name, taken, "one")
         taken.append(name)
@@ -94,13 +109,14 @@ def keep_track(turn: Turn[Table], command: Track | setup.ChangeTrack) -> Events:
         raise Refusal(f"{new.name} would start above its limit.", "Lower its start.")
     if new == old:
         raise Refusal(f"that would leave {new.name} as it is.", "Give something to change.")
-    yield from _keep(turn, new, replaces=old.name if old else None)
+    yield from _keep(turn, new, is_new=not old)
 
 
 @decides(Numbers)
 @decides(Rests)
 def keep_names(turn: Turn[Table], command: Numbers | Rests) -> Events:
-    names = tuple(name.strip() for name in ",".join(command.names).split(",") if name.strip())
+    typed = filter(None, map(str.strip, ",".join(command.names).split(",")))
+    names = tuple(kit.same_as(name, turn.table.parts(None)) or name for name in typed)
     if not names:
         raise Refusal("no name was given.", kit.Suggest(type(command), names=...))
     yield from _keep(turn, replace(command, names=names))
@@ -114,9 +130,8 @@ def save_roll(turn: Turn[Table], command: SavedRoll) -> Events:
         raise Refusal(f"{command.formula} has no dice in it.", "Give dice, as in d20+dex.")
     if command.bands:
         kit.bands.parse(command.bands)
-    saved = turn.table.parts(command.who) if command.who else turn.table.kept(SavedRoll)
-    old = kit.same_as(command.name, saved)
-    yield from _keep(turn, replace(command, name=old or command.name), replaces=old)
+    name = kit.same_as(command.name, turn.table.parts(command.who)) or command.name
+    yield from _keep(turn, replace(command, name=name))
 
 
 @decides(setup.Forget)

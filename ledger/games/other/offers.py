@@ -11,6 +11,8 @@ from ledger.kit import Offer, Suggest, panels
 
 # A longer track has no boxes to tap, so its buttons ask for an amount.
 MOST_BOXES = 12
+FOR = ("holders",)
+FOR_CHARACTERS: dict[str, Any] = {"filled": {"holders": "characters"}, "required": FOR}
 
 
 def _asking(command: Any, fields: str, /, **given: Any) -> Suggest:
@@ -23,6 +25,12 @@ def for_character(table: Table, who: str) -> Iterator[Offer]:
         yield from panels.due(kit.presence.offers(character))
         return
     yield from _for_anyone(table, who)
+    if theirs := list(table.kept(setup.Track, "adversaries")):
+        # The ledger refuses these from a player, and offers to ask the GM.
+        for foe in table.groups()["foes"]:
+            for label, command in (("Gain", tracks.Gain), ("Lose", tracks.Lose)):
+                change = Suggest(command, who=foe, track=theirs, amount=...)
+                yield Offer("Ask the GM", label, change, card=foe)
     own = [offer("Things", "Take something", things.AddItem, item=...)]
     own += (offer("Things", f"Drop {n}", things.DropItem, item=n) for n in character.equipment)
     story = partial(offer, "The story")
@@ -42,9 +50,8 @@ def _for_anyone(table: Table, who: str) -> Iterator[Offer]:
     yield offer("Add a condition", things.AddCondition, condition=...).at("list", tab="Sheet")
     for name in table.holders()[who].conditions:
         yield offer(f"End {name}", things.RemoveCondition, condition=name).at("roll")
-    limits = {name: gauge.limit for name, gauge in table.gauges(who).items() if gauge.limit}
     change = Offer("The sheet", "Change limits and numbers", Suggest(sheets.Set, who=who))
-    yield change.at("list", tab="Sheet", current={"values": limits | table.numbers(who)})
+    yield change.at("list", tab="Sheet", current={"values": table.on_the_sheet(who)})
 
 
 def _tracks(table: Table, who: str) -> Iterator[Offer]:
@@ -76,12 +83,14 @@ def for_gm(table: Table) -> Iterator[Offer]:
     elif kinds := list(table.kept(setup.Rests)):
         yield tool("Rest", Suggest(rests.StartRest, rest=kinds))
     add_track = _asking(setup.Track, "name holders max start marked rests state")
-    offers = [Offer("Tracks", "Add a track", add_track)]
+    offers = [Offer("Tracks", "Add a track", add_track, **FOR_CHARACTERS)]
     for name, track in table.kept(setup.Track).items():
         current = {field: getattr(track, field) for field in setup.TrackOptions.__struct_fields__}
+        current["holders"] = track.holders or "characters"
         change = Suggest(setup.ChangeTrack, track=name)
-        offers.append(Offer("Tracks", f"Change {name}", change, current=current))
-    offers.append(Offer("More", "Add numbers", _asking(setup.Numbers, "names holders default")))
+        offers.append(Offer("Tracks", f"Change {name}", change, current=current, required=FOR))
+    add_numbers = _asking(setup.Numbers, "names holders default")
+    offers.append(Offer("More", "Add numbers", add_numbers, **FOR_CHARACTERS))
     offers.append(Offer("More", "Add rests", _asking(setup.Rests, "names")))
     yield from (offer.at("list", tab="Set-up") for offer in (*offers, *_setup(table, None)))
 
@@ -89,8 +98,8 @@ def for_gm(table: Table) -> Iterator[Offer]:
 def _setup(table: Table, who: str | None) -> Iterator[Offer]:
     """Yield the buttons for one character's own saved rolls or, for None, for the shared ones."""
     offer, parts = partial(Offer, "Saved rolls"), table.parts(who)
-    fields = "name formula bands" if who else "name formula bands holders"
-    yield offer("Save a roll", _asking(setup.SavedRoll, fields, who=who))
+    save = _asking(setup.SavedRoll, "name formula bands", who=who)
+    yield offer("Save a roll", save) if who else offer("Save a roll", save, **FOR_CHARACTERS)
     for name, saved in parts.items():
         if isinstance(saved, setup.SavedRoll):
             again = Suggest(setup.SavedRoll, name=name, who=who, holders=saved.holders)

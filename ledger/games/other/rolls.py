@@ -29,7 +29,7 @@ class Roll(kit.Command, tag="roll"):
     who: Anyone
     what: Annotated[kit.Notation, WHAT]
     vs: Annotated[kit.Modifier | None, Ask("The total to reach.", "-v", title="To reach")] = None
-    mod: Annotated[kit.Modifier, Ask("A modifier.", "-m", title="Modifier")] = 0
+    mod: Annotated[kit.Modifier, Ask("A number to add to the total.", "-m")] = 0
     advantage: Annotated[ExtraDice, Ask("Advantage.", "--adv -a", counted=True)] = 0
     disadvantage: Annotated[ExtraDice, Ask("Disadvantage.", "--dis", counted=True)] = 0
     secret: kit.Hidden = False
@@ -40,8 +40,8 @@ class Roll(kit.Command, tag="roll"):
         head = re.split(r"\s*[-+*]", text)[0]
         # In dex+d20, the first word is a number, even if a saved roll is called Dexterity.
         is_number = kit.names.prefix_matches(head, table.keys(table.kind(who)))
-        is_dice = re.search(r"(?i)d(\d|%|f\b)", text if is_number or "(" in head else head)
-        if head and not (is_dice or _split(table, who, text)[0].name):
+        is_dice = re.search(r"(?i)d(\d|%|f\b)", text if is_number else head)
+        if head[:1].isalpha() and not (is_dice or _split(table, who, text)[0].name):
             text = kit.match(head, table.rolls(who), "saved roll") + text[len(head) :]
         saved, more = _split(table, who, text)
         what = saved.name + table.in_full(table.kind(who), more)
@@ -86,7 +86,8 @@ class Rolled(kit.RollEvent, tag="rolled"):
         return f"{score.title}: {score.working} {self.outcome and self.outcome + '.'}".strip()
 
     def score(self) -> kit.Score:
-        title = f"{self.who} rolls " + (f"{self.name} ({self.dice})" if self.name else self.dice)
+        title = f"{self.who} rolls " + (self.name or self.dice)
+        title += f" ({self.dice})" if self.name and "(" not in self.dice else ""
         if net := self.advantage:
             title += " with advantage" if net > 0 else " with disadvantage"
             title += f" ×{abs(net)}" if abs(net) > 1 else ""

@@ -37,13 +37,19 @@ class Track(TrackOptions, tag="track-add"):
     name: kit.characters.Name
     marked: Annotated[bool, Ask("It is marked up from 0, and runs out when full.")] = False
 
+    @property
+    def is_count(self) -> bool:
+        """Whether it is a plain count, such as of coins, which has no limit."""
+        return self.start is not None and not (self.max or self.marked)
+
     def describe(self) -> str:
         way = f"counted down from {self.max or 'the limit on their sheet'}"
         if self.marked or self.start is not None:
             way = f"{'marked up' if self.marked else 'counted'} from {self.start or 0}"
             way += f" to {self.max}" if self.max else ""
         rests = f", restored by {listed(self.rests, 'or')}" if self.rests else ""
-        state = f". Whoever runs out is {self.state}" if self.state else ""
+        end = "fills it" if self.marked else "runs out"
+        state = f". Whoever {end} is {self.state}" if self.state else ""
         holders = "the table" if self.holders == "table" else self.holders or "characters"
         return f"{self.name} is a track for {holders}, {way}{rests}{state}."
 
@@ -56,7 +62,7 @@ class ChangeTrack(TrackOptions, tag="track-set"):
 
 
 class Numbers(Command, tag="number-add"):
-    """Give sheets some numbers, which a roll can name."""
+    """Give sheets some numbers, which a roll can name. Adding one again changes it."""
 
     usage = SETUP("number add NAME...", "number add Str Dex --default 0 --for everyone")
     names: Names

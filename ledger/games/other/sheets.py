@@ -15,7 +15,7 @@ PARTY = kit.presence.PARTY
 FOES = kit.Section("adversaries")
 Values = Annotated[
     dict[Annotated[kit.Word, kit.Named("track or number")], kit.Count | RelativeNumber],
-    Ask("A track's limit or a number, as in hp=9.", shape="KEY=N", title="Limits and numbers"),
+    Ask("A limit, a count or a number: hp=9.", shape="KEY=N", title="Limits and numbers"),
 ]
 
 
@@ -28,7 +28,7 @@ class Add(characters.OnSheet, tag="add"):
 
 
 class Set(characters.OnSheet, tag="set"):
-    """Change a sheet. For a limit, hp=+2 adds 2, and hp=0 takes the track away."""
+    """Change a sheet. On a track, hp=+2 adds 2, and a limit of 0 takes the track away."""
 
     usage = PARTY("set NAME [KEY=N...]", "set mira hp=12 str=-1", by=kit.PLAYERS)
     who: Anyone
@@ -81,6 +81,7 @@ class SheetSet(kit.Event, tag="sheet-set"):
     who: str
     limits: dict[str, int] = {}
     numbers: dict[str, int] = {}
+    counts: dict[str, int] = {}
     player: str | None = None
 
     def is_secret(self, table: Table) -> bool:
@@ -89,13 +90,13 @@ class SheetSet(kit.Event, tag="sheet-set"):
     def apply(self, table: Table) -> Table:
         old = table.holders()[self.who].sheet or Sheet()
         values = {name: value for name, value in old.values.items() if self.limits.get(name) != 0}
+        sheet = Sheet(old.given | self.limits | self.numbers, values | self.counts)
         table = table.with_character(self.who, player=self.player) if self.player else table
-        given = old.given | self.limits | self.numbers
-        return table.with_holder(self.who, sheet=Sheet(given, values))
+        return table.with_holder(self.who, sheet=sheet)
 
     def tell(self) -> str:
         parts = [f"a limit of {n} {name}" if n else f"no {name}" for name, n in self.limits.items()]
-        parts += [f"{name} {value}" for name, value in self.numbers.items()]
+        parts += [f"{name} {value}" for name, value in (self.counts | self.numbers).items()]
         parts += [f"{self.player} as player"] if self.player else []
         return f"{self.who} has {', '.join(parts)}." if parts else ""
 
@@ -131,17 +132,18 @@ class FoesLeft(kit.Event, tag="foes-left"):
 
 
 def _sheet_set(table: Table, who: str, command: Add | Set | AddFoe) -> SheetSet:
-    """A sign on a limit is a change. On a number it is only its sign, as in dex=+2."""
-    limits: dict[str, int] = {}
-    numbers, own = dict(limits), (table.holders()[who].sheet or Sheet()).given
+    """A sign on a track is a change. On a number it is only its sign, as in dex=+2."""
+    event = SheetSet(who, {}, {}, {}, getattr(command, "player", None))
+    now = table.on_the_sheet(who) if isinstance(command, Set) else {}
     for name, given in command.values.items():
         track = table.kept(Track).get(name)
-        old = own.get(name, track.max or 0) if track and isinstance(command, Set) else 0
+        old = now.get(name, 0) if track else 0
         value = old + given.by if isinstance(given, RelativeNumber) else given
         if track and not 0 <= value <= kit.limits.NUMBER:
-            raise Refusal(f"{name} cannot have a limit of {value}.", "A limit of 0 takes it away.")
-        (limits if track else numbers)[name] = value
-    return SheetSet(who, limits, numbers, getattr(command, "player", None))
+            raise Refusal(f"{name} cannot come to {value}.", "A limit of 0 takes a track away.")
+        kind = event.numbers if not track else event.counts if track.is_count else event.limits
+        kind[name] = value
+    return event
 
 
 @decides(Add)

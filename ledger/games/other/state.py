@@ -101,12 +101,20 @@ class Table(kit.Table):
         values = {name: self.sheet(who).given.get(name, part.default) for name, part in declared}
         return {name: value for name, value in values.items() if value is not None}
 
+    def on_the_sheet(self, who: str) -> dict[str, int]:
+        """Return what `set` changes: each track's limit or plain count, and each number."""
+        gauges = self.gauges(who).items()
+        tracks = {name: g.value if g.track.is_count else g.limit or 0 for name, g in gauges}
+        return tracks | self.numbers(who)
+
     def in_full(self, kind: Holders | None, dice: str) -> str:
         """Return some dice with the whole names of the numbers and the tracks in them."""
         return named_numbers.renamed(dice, lambda name: kit.match(name, self.keys(kind), "number"))
 
-    def is_out(self, foe: str) -> bool:
-        return any(t.state in self.foes[foe].conditions for t in self.kept(Track).values())
+    def states(self, who: str) -> tuple[str, ...]:
+        """Return those of a holder's conditions that some track gives."""
+        states = {track.state for track in self.kept(Track).values()}
+        return tuple(each for each in self.holders()[who].conditions if each in states)
 
     def require_living(self, who: str) -> None:
         if who in self.characters and kit.presence.require_not_retired(self.characters[who]).dead:
@@ -121,7 +129,7 @@ class Table(kit.Table):
 
     def groups(self) -> dict[str, list[str]]:
         party = [who for who, character in self.characters.items() if character.present]
-        return {"party": party, "foes": [foe for foe in self.foes if not self.is_out(foe)]}
+        return {"party": party, "foes": [foe for foe in self.foes if not self.states(foe)]}
 
     def new_words(self) -> set[str]:
         return {*super().new_words(), *self.foes}

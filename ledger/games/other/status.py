@@ -76,8 +76,7 @@ def _readings(facts: Holder) -> tuple[Reading, ...]:
 
 def _card(table: Table, who: str, facts: Holder) -> Card:
     caption = ", ".join(f"{name} {value}" for name, value in facts.numbers.items())
-    states = {track.state for track in table.kept(setup.Track).values()}
-    alerts = tuple(each for each in facts.conditions if each in states)
+    alerts = table.states(who)
     if not (member := table.characters.get(who)):
         return Card(f"foe {who}", who, caption, alerts, _readings(facts), gone=bool(alerts))
     player = Reading("Player", member.player, glance=False)

@@ -75,7 +75,6 @@ class Moved(kit.event_hooks.HasPlural, tag="moved"):
 
 
 class TrackSet(kit.Quiet, tag="track-set"):
-    says = "{track} is now {value}."
     who: str
     track: str
     value: int
@@ -88,6 +87,9 @@ class TrackSet(kit.Quiet, tag="track-set"):
         if self.value != table.gauges(self.who)[self.track].start:
             values[self.track] = self.value
         return table.with_holder(self.who, sheet=replace(table.sheet(self.who), values=values))
+
+    def tell(self) -> str:
+        return f"{kit.whose(self.who or 'The table')} {self.track} is {self.value}."
 
 
 class Synced(sync.Synced, tag="synced"):
@@ -136,7 +138,7 @@ def move(turn: Turn[Table], command: Gain) -> Events:
         amount = max(0, total)
         if verb == "use":
             cause = f"{who or 'the table'} has {room} {track.name} left to use."
-            amount = turn.afford(amount, room, cause, "Use less, or rest first.")
+            amount = turn.afford(amount, room, cause, "Use less, or gain some first.")
         yield Moved(who, verb, track.name, amount, working and f"{command.amount}: {working}")
         yield TrackSet(who, track.name, value + min(amount, room) * (1 if is_up else -1))
 

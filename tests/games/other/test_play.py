@@ -3,6 +3,7 @@
 import pytest
 
 from ledger.core.refusals import ForTheGM
+from projections.feed import feed_item
 from tests.support.driver import Driver, read
 
 BANDS = "--bands 'miss, 7+ mixed; hit=10'"
@@ -13,6 +14,9 @@ BANDS = "--bands 'miss, 7+ mixed; hit=10'"
     [
         ("d20+dex --vs 14 --dice 11", 14, "success"),
         ("D20 + DEX + str --vs 14 --dice 11", 13, "failure"),
+        ("47-d100 --dice 40", 7, None),
+        ("cond6kh1 --dice 5,2", 2, None),
+        ("cond6kh1 --adv --dice 5", 5, None),
         ("dex --dice 4", 7, None),
         ("dex+d20 --dice 4", 7, None),
         ("dexterity+d4 +2 --mod -1 --dice 4,3", 11, None),
@@ -101,6 +105,13 @@ def test_only_a_finished_rest_restores_and_only_what_names_it_for_those_present(
     assert [marsh[f"{path}.value"] for path in paths] == [2, 9, 0, 2]
     marsh.given("rest long", "rest finish")
     assert (marsh["Mira.tracks.HP.value"], marsh["foes.Rat.tracks.HP.value"]) == (11, 1)
+
+
+def test_the_page_says_whose_track_came_to_what(marsh):
+    marsh.given("lose party hp 4")
+    with marsh.open() as campaign:
+        effects = feed_item(campaign.history(), campaign.entry()).effects
+    assert effects == ("Mira's HP is 7.", "Bram's HP is 10.")
 
 
 def test_the_dead_do_nothing_until_the_gm_brings_them_back(marsh):

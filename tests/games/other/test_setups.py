@@ -59,8 +59,8 @@ def test_a_set_up_that_does_not_play_leaves_no_campaign(options, cause):
         ("track set hp --for characters", "Rat's sheet has HP"),
         ("track set hp --rest nap", "called 'nap'"),
         ("track set hp --rest long", "as it is"),
-        ("set bram gold=3", "Bram's Gold is at 9"),
-        ("set bram hp=-20", "cannot have a limit of -6"),
+        ("set bram hp=3", "Bram's HP is at 9"),
+        ("set bram hp=-20", "cannot come to -6"),
         ("set bram hit=2", "no track or number called 'hit'"),
         ("set rat --name Bat", "keeps its name"),
         ("set bram --name rat", "Rat is taken"),
@@ -79,7 +79,7 @@ def test_a_set_up_that_does_not_play_leaves_no_campaign(options, cause):
     ],
 )
 def test_a_change_that_names_nothing_or_would_lose_something_is_refused(marsh, line, cause):
-    marsh.given("gain bram gold 9", "foe add Rat hp=2", "rest short")
+    marsh.given("gain bram gold 9", "lose bram hp 5", "foe add Rat hp=2", "rest short")
     assert cause in marsh.refused(line)
 
 
@@ -91,6 +91,17 @@ def test_what_is_forgotten_leaves_the_rest_and_comes_back_with_an_undo(marsh):
     assert marsh["Mira.tracks.HP"] == {"value": 5, "max": 5, "marked": False}
     marsh.given("undo --steps 3")
     assert (marsh["Mira.tracks.HP.value"], marsh["foes.Rat.tracks.HP.value"]) == (8, 2)
+
+
+def test_a_plain_count_is_given_its_amount_and_never_a_limit(marsh):
+    marsh.given("add Odo gold=15", "gain odo gold 20", "set odo gold=-5")
+    assert marsh["Odo.tracks"] == {"Gold": {"value": 30, "max": None, "marked": False}}
+
+
+def test_a_number_that_is_added_again_is_changed_and_keeps_its_values(marsh):
+    marsh.given("number add dex Speed --for everyone --default 1", "foe add Rat dex=4")
+    assert marsh["foes.Rat.numbers"] == {"Hit": 0, "Dex": 4, "Speed": 1}
+    assert [marsh["Mira.numbers"][name] for name in ("Str", "Dex", "Speed")] == [-1, 3, 1]
 
 
 def test_a_track_loses_its_rests_and_its_state_by_the_word_none(marsh):
