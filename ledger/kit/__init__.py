@@ -103,6 +103,7 @@ _ON_DEMAND = {
     "bands": "ledger.dice.bands",
     "named_numbers": "ledger.dice.named_numbers",
     "playing_cards": "ledger.dice.cards",
+    "rests": "ledger.mechanics.rests",
     "list_replacement": "ledger.mechanics.list_replacement",
     "walkthroughs": "ledger.kit.walkthroughs",
     "preparing": "ledger.mechanics.preparing",
@@ -112,7 +113,7 @@ if TYPE_CHECKING:
     from ledger.dice import bands, named_numbers
     from ledger.dice import cards as playing_cards
     from ledger.kit import walkthroughs
-    from ledger.mechanics import downtime, equipment, list_replacement, preparing
+    from ledger.mechanics import downtime, equipment, list_replacement, preparing, rests
 else:
 
     def __getattr__(name: str) -> ModuleType:
@@ -148,7 +149,7 @@ __all__ = [  # noqa: RUF022 (grouped by topic)
     "counted", "listed", "quoted", "sentence", "shortened", "signed", "whose",
     # Modules of shared mechanics
     "characters", "countdowns", "countdown_events", "downtime", "equipment", "ledger_commands",
-    "presence", "sessions", "settings", "sync", "tracks",
+    "presence", "rests", "sessions", "settings", "sync", "tracks",
     # Modules of helpers
     "dice_sources", "event_hooks", "hooks", "limits", "names", "notation", "panels", "parsing",
     "parties", "playing_cards", "relative_numbers", "list_replacement", "tables", "targets",

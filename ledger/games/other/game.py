@@ -1,7 +1,7 @@
 """Declares the game to the ledger."""
 
 from ledger import kit
-from ledger.games.other import keeping, offers, rests, rolls, setup, sheets, status, things, tracks
+from ledger.games.other import keeping, offers, rolls, setup, sheets, status, things, tracks
 from ledger.games.other.state import Table
 
 
@@ -12,13 +12,13 @@ def _sheet_keys(table: Table, command: kit.Command) -> kit.Labels:
     return kit.Labels({key: f"{key} limit" if key in limited else key for key in keys})
 
 
-PLAY = (sheets, rolls, tracks, rests, things)
+SHARED = (kit.presence, kit.equipment, kit.rests)
 GAME = kit.Game(
     name="other",
     title="Custom",
     notice="The ledger knows none of its rules, and keeps only what the table names.",
     table=Table,
-    modules=(kit.presence, kit.equipment, *PLAY, setup, keeping, status),
+    modules=(*SHARED, sheets, rolls, tracks, things, setup, keeping, status),
     names={
         "character or adversary": lambda table, _: [*table.characters, *table.foes],
         "adversary": lambda table, _: table.foes,

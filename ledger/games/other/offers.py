@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from ledger import kit
-from ledger.games.other import rests, rolls, setup, sheets, things, tracks
+from ledger.games.other import rolls, setup, sheets, things, tracks
 from ledger.games.other.state import Table
 from ledger.kit import Offer, Suggest, panels
 
@@ -77,22 +77,22 @@ def for_gm(table: Table) -> Iterator[Offer]:
         yield tool("Lose", Suggest(tracks.Lose, who=anyone, track=held, amount=...))
     if table.foes:
         yield tool("End the fight", Suggest(sheets.RemoveFoe))
-    if table.rest:
-        yield Offer("The rest", "Finish the rest", Suggest(rests.FinishRest), "due")
-        yield Offer("The rest", "Interrupt the rest", _asking(rests.InterruptRest, "reason"), "due")
-    elif kinds := list(table.kept(setup.Rests)):
-        yield tool("Rest", Suggest(rests.StartRest, rest=kinds))
+    yield from kit.rests.offers(table, list(table.kept(setup.Rests)))
+    yield from (offer.at("list", tab="Set-up") for offer in _shared_setup(table))
+
+
+def _shared_setup(table: Table) -> Iterator[Offer]:
     add_track = _asking(setup.Track, "name holders max start marked rests state")
-    offers = [Offer("Tracks", "Add a track", add_track, **FOR_CHARACTERS)]
+    yield Offer("Tracks", "Add a track", add_track, **FOR_CHARACTERS)
     for name, track in table.kept(setup.Track).items():
         current = {field: getattr(track, field) for field in setup.TrackOptions.__struct_fields__}
         current["holders"] = track.holders or "characters"
         change = Suggest(setup.ChangeTrack, track=name)
-        offers.append(Offer("Tracks", f"Change {name}", change, current=current, required=FOR))
+        yield Offer("Tracks", f"Change {name}", change, current=current, required=FOR)
+    yield from _setup(table, None)
     add_numbers = _asking(setup.Numbers, "names holders default")
-    offers.append(Offer("More", "Add numbers", add_numbers, **FOR_CHARACTERS))
-    offers.append(Offer("More", "Add rests", _asking(setup.Rests, "names")))
-    yield from (offer.at("list", tab="Set-up") for offer in (*offers, *_setup(table, None)))
+    yield Offer("More", "Add numbers", add_numbers, **FOR_CHARACTERS)
+    yield Offer("More", "Add rests", _asking(setup.Rests, "names"))
 
 
 def _setup(table: Table, who: str | None) -> Iterator[Offer]:

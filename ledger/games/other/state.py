@@ -45,12 +45,11 @@ class Character(kit.equipment.Equipped, kw_only=True):
         return not (self.dead or self.retired)
 
 
-class Table(kit.Table):
+class Table(kit.rests.RestingTable):
     characters: dict[str, Character] = {}
     foes: dict[str, Holder] = {}
     shared: Holder = Holder(Sheet())
     setup: tuple[Part, ...] = ()
-    rest: str = ""  # the rest that is under way
 
     def holders(self) -> dict[str, Holder | Character]:
         return {"": self.shared, **self.characters, **self.foes}

@@ -6,7 +6,7 @@ from typing import Self
 from msgspec.structs import replace
 
 from ledger import kit
-from ledger.games.other import offers, rests, setup
+from ledger.games.other import offers, setup
 from ledger.games.other.state import Character, Table
 from ledger.kit import Card, Reading, Suggest, parties
 
@@ -53,7 +53,7 @@ def _facts(table: Table, who: str) -> Holder:
 
 def panel(table: Table) -> kit.Panel:
     party = Party.of(table)
-    owed = [kit.Owed("Finish the rest", (Suggest(rests.FinishRest),))] if table.rest else []
+    owed = [kit.Owed("Finish the rest", (Suggest(kit.rests.FinishRest),))] if table.rest else []
     if not (table.setup or table.characters):
         owed.append(kit.Owed("Name what this table keeps", (Suggest(setup.Track),)))
     return kit.Panel(

@@ -1,4 +1,4 @@
-"""Moves tracks up and down, and puts a holder in a track's state when it runs out."""
+"""Moves tracks up and down, restores them at a rest, and gives their states when they run out."""
 
 from typing import Annotated, Self
 
@@ -141,6 +141,14 @@ def move(turn: Turn[Table], command: Gain) -> Events:
             amount = turn.afford(amount, room, cause, "Use less, or gain some first.")
         yield Moved(who, verb, track.name, amount, working and f"{command.amount}: {working}")
         yield TrackSet(who, track.name, value + min(amount, room) * (1 if is_up else -1))
+
+
+@kit.after(kit.rests.RestFinished)
+def restore(turn: Turn[Table], event: kit.rests.RestFinished) -> Events:
+    for who in (*turn.table.groups()["party"], ""):
+        for name, gauge in turn.table.gauges(who).items():
+            if event.rest in gauge.track.rests and gauge.value != gauge.start:
+                yield TrackSet(who, name, gauge.start)
 
 
 def dials(table: Table, command: Sync) -> sync.AllowedValues:
