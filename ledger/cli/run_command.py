@@ -7,7 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from ledger import command_index
-from ledger.campaign import Done, Submission
+from ledger.campaign import Campaign, Done, Submission
 from ledger.cli.context import Context
 from ledger.cli.render import draw
 from ledger.core.refusals import BadUsage, Fault, Refusal, RulesChanged
@@ -123,7 +123,12 @@ def _make_an_entry(app: Context, typed: Parsed) -> None:
 def _parsed(app: Context, words: Sequence[str]) -> Parsed:
     try:
         return parse(app.game().catalogue, words, app)
-    except (BadUsage, Fault):
+    except (HelpAsked, Fault):
+        raise
+    except BadUsage:
+        if not app.opened and Campaign.list_beside("."):
+            # If no campaign is chosen, the line was read as another game's. Say that instead.
+            app.location()
         raise
     except Refusal:
         if "--players" not in (as_option(word).lower() for word in words):

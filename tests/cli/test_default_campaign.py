@@ -118,3 +118,10 @@ def test_a_restored_backup_is_not_passed_over_for_the_spoiled_file(table):
     Path(table.location).rename("spoiled.ledger")
     shutil.copy("safe.bak", table.location)
     assert "several campaigns" in ledger("note tonight").said
+
+
+def test_a_line_of_another_game_is_not_blamed_when_no_campaign_is_chosen():
+    ledger("new Marsh --setup d20")
+    ledger("new Wood")
+    assert "several campaigns" in ledger("add Ada hp=9").said
+    assert "Usage" in ledger("add --help").said
