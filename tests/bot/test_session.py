@@ -87,6 +87,26 @@ async def test_many_channels_play_all_four_games():
     assert Driver("jackrealms.ledger")["entry"] == 5
 
 
+async def test_any_other_game_is_played_by_slash_commands():
+    table = Driver().given("new T --setup 2d6", "add Mira sharp=2", "foe add Wrecker harm=4")
+    async with simulated() as server:
+        here = server.guild.create_text_channel("marsh")
+        await server.slash(server.gm, "bind", channel=here, campaign="table", gm=server.gm)
+        await server.slash(server.gm, "gm seat", channel=here, member=server.ana, name="Mira")
+        for name, options in (
+            ("roll", {"roll": "notice", "dice": "4,4"}),
+            ("gain", {"track": "harm", "amount": "2"}),
+            ("use", {"track": "luck"}),
+        ):
+            assert not await server.slash(server.ana, name, channel=here, **options)
+        theirs = {"track": "harm", "who": "wrecker"}
+        assert "GM" in await server.slash(server.ana, "gain", channel=here, **theirs)
+        await server.slash(server.gm, "gm rest start", channel=here, rest="night")
+        await server.slash(server.gm, "gm rest finish", channel=here)
+    assert "4 + 4 + 2 = 10. Hit" in table.when("log")
+    assert (table["Mira.tracks.Harm.value"], table["Mira.tracks.Luck.value"]) == (2, 3)
+
+
 async def test_a_database_is_played_as_a_folder_is(club):  # noqa: F811
     table = Driver(f"{club}/ash").given("new Ash", "add Mira --hp 6", "add Bram --hp 6")
     async with simulated(club) as server:

@@ -109,6 +109,15 @@ def test_a_campaign_is_made_in_the_folder_and_is_there_the_next_night(start):
     assert app.play(FOLDER / "salt-marsh.ledger").url == table.url
 
 
+def test_a_campaign_starts_from_a_set_up_that_is_offered_and_never_from_a_file(start):
+    app = start()
+    assert "A 2d6 game A d20 game A dice-pool game Start with nothing" in app.text()
+    Path("own.play").write_text("track add HP")
+    assert "no set-up called" in words(app.post("new", name="Marsh", game="other/own.play"))
+    assert app.post("new", name="Marsh", game="other/dice-pool").status_code == 200
+    assert list(Driver(str(FOLDER / "marsh.ledger"))["table.tracks"]) == ["Heat", "Coin"]
+
+
 def test_a_second_start_opens_the_first_and_a_crash_leaves_nothing_in_the_way(start):
     first = start()
     second = start()

@@ -1,4 +1,4 @@
-"""A short evening of each of the three smaller games, played by taps alone."""
+"""A short evening of each of the smaller games, played by taps alone."""
 
 import math
 import re
@@ -128,3 +128,40 @@ def test_an_evening_of_jackrealms(serve, visit):
     tap(gm, "End downtime Pim's plan takes no chip")
     expect(gm.locator("#due button")).to_have_count(0)
     evening.end()
+
+
+def test_an_evening_of_a_game_that_is_set_up_by_taps(serve, visit):
+    evening = Evening(serve, visit, "other")
+    gm, tap = evening.gm, evening.tap
+
+    def set_up(label, **fields):
+        evening.click(gm, gm.get_by_role("button", name="Set-up"))
+        tap(gm, label, **fields)
+
+    set_up("Add rests", names="Short, Long")
+    set_up("Add numbers", names="Dex", default=2)
+    set_up("Add a track", name="HP", holders="everyone", max=6, rests="Long", state="down")
+    set_up("Save a roll", name="Sneak", formula="2d6+dex", bands="miss, 7 mixed, 10 hit")
+    set_up("Change Sneak", bands="miss, 7-8 mixed, 9+ hit")
+    tap(gm, "Add a character", name="Mira")
+    mira = evening.seat("Mira")
+    tap(gm, "Start a session")
+    tap(mira, "Sneak", faces=(3, 4))
+    expect(mira.locator("#answer .green .outcome-word")).to_have_text("Hit")
+    tap(gm, "Add adversaries", name="Ogre")
+    tap(gm, "Lose$", who="Mira", amount="2d6", faces=(6, 1))
+    expect(mira.locator("#mine .badge")).to_have_text("down")
+
+    evening.click(mira, mira.get_by_role("button", name="Ogre"))
+    evening.click(mira, mira.locator("dialog[open]").get_by_role("button", name="Lose", exact=True))
+    evening.fill_in(mira, (), {"amount": 4})
+    evening.click(mira, mira.locator("dialog[open] .form > button"))
+    tap(mira, "Ask the GM")
+    tap(gm, "Approve")
+    assert evening.table["foes.Ogre.tracks.HP.value"] == 2
+    expect(mira.locator(".foe .gauge")).to_have_count(0)
+
+    tap(gm, "Rest", rest="Long")
+    tap(gm, "Finish the rest")
+    evening.end()
+    assert (evening.table["Mira.tracks.HP.value"], evening.table["Mira.conditions"]) == (6, [])

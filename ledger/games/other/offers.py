@@ -68,10 +68,12 @@ def for_gm(table: Table) -> Iterator[Offer]:
     yield tool("Add a character", _asking(sheets.Add, "name values"), more=("player",))
     yield tool("Add adversaries", _asking(sheets.AddFoe, "name count values"))
     yield from _tracks(table, "")
-    for who in table.foes:
+    # Discord lists the GM's buttons from the players' state, where adversaries have no sheets.
+    foes = [who for who, foe in table.foes.items() if foe.sheet]
+    for who in foes:
         yield from (offer.at(offer.place, card=who) for offer in _for_anyone(table, who))
         yield Offer("The scene", "Remove", Suggest(sheets.RemoveFoe, who=who), card=who)
-    anyone = [*table.groups()["party"], *table.foes]
+    anyone = [*table.groups()["party"], *foes]
     if held := list(dict.fromkeys(name for who in anyone for name in table.gauges(who))):
         yield tool("Gain", Suggest(tracks.Gain, who=anyone, track=held, amount=...))
         yield tool("Lose", Suggest(tracks.Lose, who=anyone, track=held, amount=...))

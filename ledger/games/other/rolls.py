@@ -154,7 +154,7 @@ def roll(turn: kit.Turn[Table], command: Roll) -> kit.Events:
     outcome = "" if vs is None else "Success" if total >= vs else "Failure"
     outcome = kit.bands.parse(saved.bands).outcome_of(total) if saved.bands else outcome
     rolled = Rolled(who, saved.name, dice, net, vs, outcome, command.secret)
-    if who in table.foes and numbers:
+    if who in table.foes and numbers and not command.secret:
         yield from (rolled, SecretSum(total, working, numbers))
     else:
         yield replace(rolled, total=total, working=working, numbers=numbers)

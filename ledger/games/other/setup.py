@@ -14,7 +14,7 @@ Sheets = Literal["characters", "adversaries", "everyone"]
 Holders = Literal[Sheets, "table"]
 FOR = Ask("Who has it; characters by default.", "--for", title="For")
 Names = Annotated[tuple[NewName, ...], Ask("What they are called.", shape="NAME", title="Names")]
-Owner = Annotated[kit.Who | None, Ask("Its only owner.", "--who", "NAME", title="Only for")]
+Owner = Annotated[kit.Who, Ask("Its only owner.", "--who", "NAME", title="Only for")]
 RESTORED = Ask("A rest that puts it back to its start.", "--rest", "REST", title="Restored by")
 STATE = Ask("What its holder is when it runs out.", title="When it runs out, they are")
 
@@ -93,7 +93,7 @@ class SavedRoll(Command, tag="saved-add"):
     formula: Annotated[kit.Notation, Ask("Dice, as in d20+dex.", shape="DICE", title="Dice")]
     bands: Annotated[kit.Text, Ask("Bands: miss, 7 mixed, 10 hit", title="Outcomes")] = ""
     holders: Annotated[Sheets | None, FOR] = None
-    who: Owner = None
+    who: Owner | None = None
 
     def resolve(self, table: Any, matcher: kit.Matcher) -> Self:
         return replace(matcher.match(self), formula=table.in_full(self.holders, self.formula))
@@ -108,8 +108,8 @@ class Forget(Command, tag="forget"):
     """Take a track, a number, a kind of rest or a saved roll out of the set-up."""
 
     usage = SETUP("forget PART...", "forget sneak", "forget dex --discard", by=kit.PLAYERS)
+    who: Owner | None
     part: Annotated[Word, Named("part of the set-up"), Ask("What to forget.")]
-    who: Owner = None
     discard: Annotated[bool, Ask("Discard its values on every sheet too.", gm=True)] = False
 
 

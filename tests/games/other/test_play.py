@@ -150,6 +150,8 @@ def test_a_player_keeps_their_own_sheet_and_asks_for_the_rest(marsh):
             "set mira dex=4",
         ):
             mira.run(line)
+        mira.run("saved add Jab d4 --who mira")
+        mira.run("forget jab --who mi")
         for line in (
             "lose party hp", "lose ogre hp", "gain doom", "roll ogre d6", "set ogre hp=1",
             "saved add Cut d8", "saved add Cut d8 --who bram", "forget gold", "track add Luck",
