@@ -172,10 +172,12 @@ def _choose_verb_and_assign_words(
 
 def _add_implied_word(family: Sequence[Verb], positional: list[str]) -> None:
     """Put in a second word that may be left out, as `start` may from `rest [start] REST`."""
-    if len(family) > 1 and positional and not matching_verbs(family, positional):
-        for verb in family:
-            if verb.fixed_places == [0] and verb.places[0].optional:
-                positional.insert(0, verb.places[0].shape)
+    for verb in family if len(family) > 1 and positional else ():
+        if verb.fixed_places == [0] and verb.places[0].optional:
+            word = verb.places[0].shape
+            is_another = set(matching_verbs(family, positional)) - {verb}
+            if not is_another and positional[0].lower() != word:
+                positional.insert(0, word)
 
 
 def _words_by_field(verb: Verb, arguments: Arguments, lookup: Lookup, common: Any) -> Given:

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterator
+from itertools import takewhile
 from typing import Annotated, Any, ClassVar, Self
 
 from ledger.core.hints import Suggest
@@ -51,8 +52,14 @@ def parse_amount_words(
     words: list[str], given: object, lookup: Lookup
 ) -> Iterator[tuple[str, str]]:
     """Parse the words of `AMOUNT_SYNTAX`. The amount may be dice, and may come before the track."""
-    amount = [word for word in words[1:] if re.match(r"[-+*(\d]|[dD][\d%]", word)]
-    names = [*words[:1], *(word for word in words[1:] if word not in amount)]
+    is_amount = re.compile(r"[-+*(\d]|[dD][\d%]").match
+    later = words[1:]
+    # A number in the middle is part of the track's name, as in Level 2 slots.
+    amount = list(takewhile(is_amount, later))
+    names = [*words[:1], *later[len(amount) :]]
+    if not amount:
+        amount = list(takewhile(is_amount, reversed(later)))[::-1]
+        names = words[: len(words) - len(amount)]
     if len(names) > 1:
         yield "who", names.pop(0)
     if names:

@@ -128,7 +128,11 @@ class Table(kit.rests.RestingTable):
 
     def groups(self) -> dict[str, list[str]]:
         party = [who for who, character in self.characters.items() if character.present]
-        return {"party": party, "foes": [foe for foe in self.foes if not self.states(foe)]}
+        foes = [foe for foe in self.foes if not self.states(foe)]
+        by_plural: dict[str, list[str]] = {}
+        for foe in foes:
+            by_plural.setdefault(f"{foe.rstrip('0123456789')}s", []).append(foe)
+        return by_plural | {"party": party, "foes": foes}
 
     def new_words(self) -> set[str]:
         return {*super().new_words(), *self.foes}

@@ -57,8 +57,10 @@ class ConditionChanged(kit.Aside, kit.event_hooks.HasPlural, tag="condition-chan
 @decides(RemoveCondition)
 def change_condition(turn: Turn[Table], command: AddCondition) -> Events:
     is_ended = isinstance(command, RemoveCondition)
-    if not is_ended:
-        kit.require_new(command.condition, turn.table.holders()[command.who].conditions, "one")
+    conditions = turn.table.holders()[command.who].conditions
+    if not is_ended and kit.same_as(command.condition, conditions):
+        raise kit.Refusal(f"{command.who} is {command.condition} already.", "Leave them out.")
+    kit.names.require_room(len(conditions) + (not is_ended), "condition")
     yield ConditionChanged(command.who, command.condition, is_ended)
 
 

@@ -28,6 +28,10 @@ class Gain(kit.Command, tag="gain"):
     also: kit.Also = ()
 
     def resolve(self, table: Table, matcher: kit.Matcher) -> Self:
+        tracks = matcher.known("track", self)
+        name = kit.same_as(f"{self.track} {self.amount}", tracks)
+        if name and not kit.same_as(self.track, tracks):
+            return matcher.match(replace(self, track=name, amount="1"))  # as in Slots 2
         return replace(matcher.match(self), amount=table.in_full("characters", self.amount))
 
     def roller(self, role: str) -> str:

@@ -60,6 +60,7 @@ def test_a_roll_adds_up_its_dice_and_the_sheets_numbers(marsh, line, total, outc
         ("use mira hp d4", "from 1 up"),
         ("use mira hp 12", "11 HP left"),
         ("rest finish", "no rest is under way"),
+        ("condition add mira,mira wet", "named twice"),
         ("foe remove", "no adversaries"),
         ("sync mira hp=12", "from 0 to 11"),
     ],
@@ -84,6 +85,26 @@ def test_a_track_stops_at_its_ends_and_gives_its_state_when_it_runs_out(marsh):
     assert "Bram is no longer down" in marsh.when("gain bram hp d8+con --dice 8")
     marsh.given("gain bram hp 99", "set bram hp=+2")
     assert marsh["Bram.tracks.HP"] == {"value": 16, "max": 16, "marked": False}
+
+
+@pytest.mark.parametrize(
+    ("line", "track", "left"),
+    [
+        ("use mira level 2 slots", "Level 2 slots", 3),
+        ("use mira level 2 slots 3", "Level 2 slots", 1),
+        ("use mira 3 level 2 slots", "Level 2 slots", 1),
+        ("use mira ki 2", "Ki 2", 3),
+        ("lose mira hp 1 + 2", "HP", 8),
+    ],
+)
+def test_a_number_in_a_tracks_name_is_not_taken_for_the_amount(marsh, line, track, left):
+    marsh.given("track add Level 2 slots --max 4", "track add Ki 2 --max 4", line)
+    assert marsh["Mira.tracks"][track]["value"] == left
+
+
+def test_adversaries_of_one_kind_go_by_their_plural(marsh):
+    marsh.given("foe add Rat hp=3 --count 2", "foe add Ogre hp=3", "lose rats hp", "rest s")
+    assert [foe["tracks"]["HP"]["value"] for foe in marsh["foes"].values()] == [2, 2, 3]
 
 
 def test_a_marked_track_is_used_up_by_marking_and_the_table_can_have_one(marsh):
