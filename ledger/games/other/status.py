@@ -55,7 +55,7 @@ def panel(table: Table) -> kit.Panel:
     party = Party.of(table)
     owed = [kit.Owed("Finish the rest", (Suggest(kit.rests.FinishRest),))] if table.rest else []
     if not (table.setup or table.characters):
-        owed.append(kit.Owed("Name what this table keeps", (Suggest(setup.Track),)))
+        owed.append(kit.Owed("Name what this table keeps", (Suggest(setup.Track, "Add a track"),)))
     return kit.Panel(
         readings=_readings(party.table),
         party=tuple(_card(table, who, facts) for who, facts in party.characters.items()),

@@ -93,7 +93,7 @@ class TrackSet(kit.Quiet, tag="track-set"):
         return table.with_holder(self.who, sheet=replace(table.sheet(self.who), values=values))
 
     def tell(self) -> str:
-        return f"{kit.whose(self.who or 'The table')} {self.track} is {self.value}."
+        return f"{self.who or 'The table'} now has {self.value} {self.track}."
 
 
 class Synced(sync.Synced, tag="synced"):

@@ -132,7 +132,7 @@ def test_the_page_says_whose_track_came_to_what(marsh):
     marsh.given("lose party hp 4")
     with marsh.open() as campaign:
         effects = feed_item(campaign.history(), campaign.entry()).effects
-    assert effects == ("Mira's HP is 7.", "Bram's HP is 10.")
+    assert effects == ("Mira now has 7 HP.", "Bram now has 10 HP.")
 
 
 def test_the_dead_do_nothing_until_the_gm_brings_them_back(marsh):
