@@ -28,7 +28,7 @@ GAME = kit.Game(
         "rest or none": lambda table, _: [*table.kept(setup.Rests), setup.NONE],
         "saved roll": lambda table, command: table.rolls(command.who or ""),
         "part of the set-up": lambda table, command: table.parts(command.who),
-        "condition": lambda table, command: table.holders()[command.who].conditions,
+        "condition": lambda table, command: table.holder(command.who).conditions,
         "item": kit.on_sheet(lambda character: character.equipment),
         "value": tracks.dials,
     },

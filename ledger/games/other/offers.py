@@ -48,7 +48,7 @@ def _for_anyone(table: Table, who: str) -> Iterator[Offer]:
     yield from _tracks(table, who)
     offer = partial(panels.offering(who), "Conditions")
     yield offer("Add a condition", things.AddCondition, condition=...).at("list", tab="Sheet")
-    for name in table.holders()[who].conditions:
+    for name in table.holder(who).conditions:
         yield offer(f"End {name}", things.RemoveCondition, condition=name).at("roll")
     change = Offer("The sheet", "Change limits and numbers", Suggest(sheets.Set, who=who))
     yield change.at("list", tab="Sheet", current={"values": table.on_the_sheet(who)})

@@ -88,7 +88,7 @@ class SheetSet(kit.Event, tag="sheet-set"):
         return self.who in table.foes
 
     def apply(self, table: Table) -> Table:
-        old = table.holders()[self.who].sheet or Sheet()
+        old = table.holder(self.who).sheet or Sheet()
         values = {name: value for name, value in old.values.items() if self.limits.get(name) != 0}
         sheet = Sheet(old.given | self.limits | self.numbers, values | self.counts)
         table = table.with_character(self.who, player=self.player) if self.player else table

@@ -54,6 +54,9 @@ class Table(kit.rests.RestingTable):
     def holders(self) -> dict[str, Holder | Character]:
         return {"": self.shared, **self.characters, **self.foes}
 
+    def holder(self, who: str) -> Holder | Character:
+        return self.characters.get(who) or (self.foes[who] if who else self.shared)
+
     def kind(self, who: str) -> Holders:
         return "adversaries" if who in self.foes else "characters" if who else "table"
 
@@ -80,7 +83,7 @@ class Table(kit.rests.RestingTable):
         return self.kept(SavedRoll, self.kind(who)) | self.parts(who)
 
     def sheet(self, who: str) -> Sheet:
-        if (sheet := self.holders()[who].sheet) is None:
+        if (sheet := self.holder(who).sheet) is None:
             raise kit.Withheld(f"{who}'s numbers are the GM's secret.", "Leave this to the GM.")
         return sheet
 
@@ -113,7 +116,7 @@ class Table(kit.rests.RestingTable):
     def states(self, who: str) -> tuple[str, ...]:
         """Return those of a holder's conditions that some track gives."""
         states = {track.state for track in self.kept(Track).values()}
-        return tuple(each for each in self.holders()[who].conditions if each in states)
+        return tuple(each for each in self.holder(who).conditions if each in states)
 
     def require_living(self, who: str) -> None:
         if who in self.characters and kit.presence.require_not_retired(self.characters[who]).dead:

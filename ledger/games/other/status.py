@@ -41,7 +41,7 @@ class Party(kit.Party):
 
 
 def _facts(table: Table, who: str) -> Holder:
-    holder = table.holders()[who]
+    holder = table.holder(who)
     if holder.sheet is None:
         return Holder(conditions=holder.conditions)
     tracks = {n: TrackFacts(g.value, g.limit, g.track.marked) for n, g in table.gauges(who).items()}

@@ -42,7 +42,7 @@ class ConditionChanged(kit.Aside, kit.event_hooks.HasPlural, tag="condition-chan
     ended: bool = False
 
     def apply(self, table: Table) -> Table:
-        others = [each for each in table.holders()[self.who].conditions if each != self.condition]
+        others = [each for each in table.holder(self.who).conditions if each != self.condition]
         conditions = others if self.ended else [*others, self.condition]
         return table.with_holder(self.who, conditions=tuple(conditions))
 
@@ -57,7 +57,7 @@ class ConditionChanged(kit.Aside, kit.event_hooks.HasPlural, tag="condition-chan
 @decides(RemoveCondition)
 def change_condition(turn: Turn[Table], command: AddCondition) -> Events:
     is_ended = isinstance(command, RemoveCondition)
-    conditions = turn.table.holders()[command.who].conditions
+    conditions = turn.table.holder(command.who).conditions
     if not is_ended and kit.same_as(command.condition, conditions):
         raise kit.Refusal(f"{command.who} is {command.condition} already.", "Leave them out.")
     kit.names.require_room(len(conditions) + (not is_ended), "condition")

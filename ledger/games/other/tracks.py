@@ -157,7 +157,7 @@ def restore(turn: Turn[Table], event: kit.rests.RestFinished) -> Events:
 
 def dials(table: Table, command: Sync) -> sync.AllowedValues:
     who = command.who or ""
-    gauges = (table if table.holders()[who].sheet else table.guessed()).gauges(who)
+    gauges = (table if table.holder(who).sheet else table.guessed()).gauges(who)
     tracks = {name: sync.UpTo(gauge.limit or kit.limits.NUMBER) for name, gauge in gauges.items()}
     state = sync.OneOf(("active", "dead", "retired"))
     return {**tracks, "state": state} if who in table.characters else tracks
@@ -171,7 +171,7 @@ def sync_values(turn: Turn[Table], command: Sync) -> Events:
 
 
 def _states(table: Table, who: str) -> list[str]:
-    gauges = table.gauges(who).values() if who in table.holders() else ()
+    gauges = table.gauges(who).values()
     run_out = (g.track for g in gauges if g.value == (g.limit if g.track.marked else 0))
     return list(dict.fromkeys(track.state for track in run_out if track.state))
 
@@ -179,10 +179,13 @@ def _states(table: Table, who: str) -> list[str]:
 @kit.closes
 def settle_states(turn: Turn[Table], before: Table) -> Events:
     """A state comes and goes as its track does, so between those times it can be ended by hand."""
+    earlier, is_same_setup = before.holders(), turn.table.setup is before.setup
     for who, holder in turn.table.holders().items():
         # Players check a change of set-up without the secrets, so it cannot depend on them.
-        if holder.sheet and (who not in turn.table.foes or turn.table.setup is before.setup):
-            old, new = _states(before, who), _states(turn.table, who)
+        is_affected = holder is not earlier.get(who) if is_same_setup else who not in before.foes
+        if is_affected and holder.sheet:
+            was = who if who in earlier else next(reversed(getattr(holder, "formerly", ())), None)
+            old, new = [] if was is None else _states(before, was), _states(turn.table, who)
             ended = [state for state in old if state not in new and state in holder.conditions]
             yield from (ConditionChanged(who, state, ended=True) for state in ended)
             yield from (RanOut(who, state) for state in new if state not in old)

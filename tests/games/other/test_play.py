@@ -79,8 +79,8 @@ def test_odds_count_the_bands_with_advantage(marsh):
 def test_a_track_stops_at_its_ends_and_gives_its_state_when_it_runs_out(marsh):
     assert "each lose 12 HP (2d6: 6 + 6). Mira is down." in marsh.when("lose party 2d6 hp -d 6,6")
     assert (marsh["Mira.tracks.HP.value"], marsh["Bram.tracks.HP.value"]) == (0, 2)
-    marsh.given("condition remove mira down", "lose mira hp")
-    assert marsh["Mira.conditions"] == []
+    marsh.given("condition remove mira down", "lose mira hp", "set mira --name Mara")
+    assert marsh["Mara.conditions"] == []
     marsh.given("lose bram hp 2")
     assert "Bram is no longer down" in marsh.when("gain bram hp d8+con --dice 8")
     marsh.given("gain bram hp 99", "set bram hp=+2")
