@@ -27,7 +27,9 @@ def find_setup(game: str, typed: str, *, may_be_a_file: bool = True) -> Script:
     setups = setups_of(games.find(game))
     path = Path(with_home(typed))
     if may_be_a_file and typed not in setups and path.is_file():
-        return Script.read(path, None, silent=True)
+        script = Script.read(path, None, silent=True)
+        script.first()  # This refuses a file with no commands in it.
+        return script
     if len(names := prefix_matches(typed, setups)) != 1:
         choices = listed([*setups, "a script's file"], "or")
         raise Refusal(f"there is no set-up called {shortened(typed)!r}.", f"Choose {choices}.")

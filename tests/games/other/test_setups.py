@@ -33,6 +33,7 @@ def test_a_set_up_can_be_printed_and_started_from_again(name):
         ("--setup d100", "Choose 2d6, d20, dice-pool or a script's file"),
         ("--setup d20 --game jackrealms", "no set-up called 'd20'"),
         ("--setup bad.play", "bad.play:2: there is no number called 'dex'"),
+        ("--setup x.jsonl", "has no commands in it"),
         ("--setup d20 --from x.jsonl", "takes no --game, --setup"),
         ("--setup d20 --dry-run", "nothing was written"),
     ],
