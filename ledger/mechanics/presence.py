@@ -50,7 +50,7 @@ class PartyMember(Member):
     @property
     def living(self) -> bool:
         """Whether the character is still in the story, even if they are away."""
-        return not self.retired
+        return self.state not in ("retired", "dead")
 
     @property
     def present(self) -> bool:

@@ -81,10 +81,6 @@ class Character(equipment.Equipped):
         return "dead" if self.dead else super().state
 
     @property
-    def living(self) -> bool:
-        return not (self.dead or self.retired)
-
-    @property
     def has_plan(self) -> bool:
         """Return whether they have won a plan that has not yet taken its chip off a stack."""
         return self.payout is not None and self.payout.purpose == "plan"

@@ -40,10 +40,6 @@ class Character(kit.equipment.Equipped, kw_only=True):
     def state(self) -> str:
         return "dead" if self.dead else super().state
 
-    @property
-    def living(self) -> bool:
-        return not (self.dead or self.retired)
-
 
 class Table(kit.rests.RestingTable):
     characters: dict[str, Character] = {}
