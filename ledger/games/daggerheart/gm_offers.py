@@ -79,8 +79,7 @@ def _rests(table: Table) -> Iterator[Offer]:
         yield Offer("Rests", f"Take a {length} rest", Suggest(commands.BeginRest, length=length))
     if table.rest:
         heading = f"The {table.rest.length} rest"
-        rest = table.rest
-        unused = sum(rest.moves_left(member) for member in table.party if rest.can_move(member))
+        unused = sum(table.rest.moves_left_in(table.party).values())
         finish = Offer(heading, "Finish the rest", Suggest(commands.FinishRest), more=("tick",))
         # Ask first, since a player may be choosing a move at this moment.
         detail = f"{kit.counted(unused, 'move')} not taken" if unused else ""

@@ -210,7 +210,8 @@ class Party(kit.Party):
         rest = None
         resting = None
         if table.rest:
-            rest = RestFacts(table.rest.length, _moves_left(table, table.rest), table.rest.moves)
+            moves_left = table.rest.moves_left_in(table.party)
+            rest = RestFacts(table.rest.length, moves_left, table.rest.moves)
             resting = _resting(table, table.rest, rest.moves_left)
         short_rests = len(table.short_rests)
         return cls(
@@ -330,10 +331,6 @@ def _damage_owed(table: Table) -> dict[str, tuple[str, ...]]:
     for hit in table.waiting_hits:
         targets[hit.by] = targets.get(hit.by, ()) + hit.owing.targets
     return targets
-
-
-def _moves_left(table: Table, rest: Rest) -> dict[str, int]:
-    return {member.name: rest.moves_left(member) for member in table.party if rest.can_move(member)}
 
 
 def _resting(table: Table, rest: Rest, moves_left: dict[str, int]) -> parties.Resting:

@@ -275,6 +275,10 @@ class Rest(Value):
         joined = sum(move.kind == "prepare" and name in move.targets[1:] for move in self.moves)
         return max(0, character.moves - own_moves - joined)
 
+    def moves_left_in(self, party: Iterable[Character]) -> dict[str, int]:
+        """Return name -> moves left, for those who can make moves."""
+        return {member.name: self.moves_left(member) for member in party if self.can_move(member)}
+
 
 class HeldRoll(Value):
     """One of the two rolls of a Tag Team. It has no effect unless it is the one that is kept."""
