@@ -15,6 +15,9 @@ from ledger.core.vocabulary import CardRow, Command, Event, Value
 from ledger.mechanics.party import Resting, Rests
 from ledger.mechanics.table import Slots
 
+# A longer track with buttons is shown as a number, since its boxes would be too small to tap.
+MOST_BOXES_TO_TAP = 12
+
 
 class Reading(Value):
     """One labelled value on the display. A number with a `limit` is drawn as boxes."""

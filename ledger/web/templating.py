@@ -13,7 +13,7 @@ from ledger.core.hints import for_a_page
 from ledger.core.text import counted, numbered, visible
 from ledger.dice.sources import FATE
 from ledger.mechanics.library import BULLET
-from ledger.mechanics.panel import Card, Reading
+from ledger.mechanics.panel import MOST_BOXES_TO_TAP, Card, Reading
 from ledger.reports.changes import amount, caption, in_words
 from ledger.web import svg
 
@@ -78,6 +78,7 @@ environment.globals |= {
     "for_a_page": for_a_page,
     "svg": svg,
     "looking_back": LOOKING_BACK,
+    "max_tappable_boxes": MOST_BOXES_TO_TAP,
     "grouped": grouped,
     "pairs_in": pairs_in,
     "face_of": face_of,

@@ -9,8 +9,6 @@ from ledger.games.other import rolls, setup, sheets, things, tracks
 from ledger.games.other.state import Table
 from ledger.kit import Offer, Suggest, panels
 
-# A longer track has no boxes to tap, so its buttons ask for an amount.
-MOST_BOXES = 12
 FOR = ("holders",)
 FOR_CHARACTERS: dict[str, Any] = {"filled": {"holders": "characters"}, "required": FOR}
 
@@ -56,7 +54,8 @@ def _for_anyone(table: Table, who: str) -> Iterator[Offer]:
 
 def _tracks(table: Table, who: str) -> Iterator[Offer]:
     for name, gauge in table.gauges(who).items():
-        has_boxes = gauge.limit is not None and gauge.limit <= MOST_BOXES
+        # With no boxes to tap, the buttons ask for an amount.
+        has_boxes = gauge.limit is not None and gauge.limit <= panels.MOST_BOXES_TO_TAP
         fields = {"who": who or None, "track": name, "amount": None if has_boxes else ...}
         gain = Offer("Tracks", f"Gain {name}", Suggest(tracks.Gain, **fields))
         lose = Offer("Tracks", f"Lose {name}", Suggest(tracks.Lose, **fields))
