@@ -3,22 +3,16 @@
 import asyncio
 from pathlib import Path
 
-from msgspec import Struct
-
 from ledger.campaign import Campaign
-from ledger.core import local_state
 from ledger.core.refusals import Refusal
 from ledger.hosting.pool import ChosenFiles
 from ledger.hosting.sealing import seal_if_unsealed
 from ledger.web import links
 from ledger.web.home.own_campaigns import cannot_play
+from ledger.web.home.remembered import RememberedFiles
 from ledger.web.link_index import LinkIndex
 from ledger.web.links import Seat
 from ledger.web.open_tables import TableRouter
-
-
-class _Chosen(Struct):
-    paths: list[str] = []
 
 
 class InPlay:
@@ -29,11 +23,10 @@ class InPlay:
 
     def __init__(self, folder: Path, by: str) -> None:
         self._by = by
-        self._record = local_state.name_for(folder, "in-play")
+        self._chosen = RememberedFiles(folder, "in-play")
         self._pool = ChosenFiles(folder)
         # The one that was chosen last comes first.
-        last_night = map(Path, local_state.read(self._record, _Chosen).paths)
-        self._pool.paths = [path for path in last_night if path.exists()]
+        self._pool.paths = [path for path in self._chosen.read() if path.exists()]
         self.link_index = LinkIndex(self._pool, announce=lambda name, gm_token: None)
         self.link_index.survey()
 
@@ -64,7 +57,7 @@ class InPlay:
 
     def _choose(self, paths: list[Path]) -> None:
         self._pool.paths = paths
-        local_state.write(self._record, _Chosen([str(path) for path in paths]))
+        self._chosen.write(paths)
 
     def _get_ready(self, path: Path) -> dict[str, Seat]:
         try:

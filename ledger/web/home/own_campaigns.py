@@ -7,12 +7,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from msgspec import Struct
-
 from ledger.campaign import Campaign
-from ledger.core import local_state
 from ledger.core.file_names import campaign_file_name
 from ledger.core.refusals import Locked, Refusal
+from ledger.web.home.remembered import RememberedFiles
 
 SUFFIX = ".ledger"
 EXPORT_SUFFIX = ".jsonl"
@@ -45,20 +43,16 @@ class Restored(NamedTuple):
     source: str  # the kind of file that it came from. `home.html` says what each kind lacks
 
 
-class _Elsewhere(Struct):
-    paths: list[str] = []
-
-
 class OwnCampaigns:
     def __init__(self, folder: Path, command_line: CommandLine) -> None:
         self.folder = folder
         self._command_line = command_line
-        self._record = local_state.name_for(folder, "elsewhere")
+        self._elsewhere = RememberedFiles(folder, "elsewhere")
 
     def listed(self) -> list[Listed]:
         """Return every campaign, with the one that was played last at the top."""
         in_folder = [self.folder / name for name in Campaign.list_beside(self.folder)]
-        campaigns = [self._describe(path) for path in (*in_folder, *self._elsewhere())]
+        campaigns = [self._describe(path) for path in (*in_folder, *self._elsewhere.read())]
         return sorted(campaigns, key=_last_played, reverse=True)
 
     def create(self, name: str, game: str, setup: str) -> Path:
@@ -97,12 +91,12 @@ class OwnCampaigns:
     def remember(self, path: Path) -> None:
         """List a file from now on, wherever it is."""
         is_in_folder = path.parent == self.folder and path.suffix == SUFFIX
-        if not is_in_folder and path not in self._elsewhere():
-            self._keep_elsewhere([*self._elsewhere(), path])
+        if not is_in_folder and path not in (known := self._elsewhere.read()):
+            self._elsewhere.write([*known, path])
 
     def forget(self, path: Path) -> None:
         """Take a file that lies elsewhere off the list. The file itself stays."""
-        self._keep_elsewhere([each for each in self._elsewhere() if each != path])
+        self._elsewhere.write([each for each in self._elsewhere.read() if each != path])
 
     def _copy_in(self, source: Path) -> Restored:
         with Campaign.borrow(source) as copy:
@@ -112,12 +106,6 @@ class OwnCampaigns:
                 return Restored(path, "players-export" if verified.lacking else "export")
             copy.backup(path)
         return Restored(path, "backup")
-
-    def _elsewhere(self) -> list[Path]:
-        return [Path(path) for path in local_state.read(self._record, _Elsewhere).paths]
-
-    def _keep_elsewhere(self, paths: list[Path]) -> None:
-        local_state.write(self._record, _Elsewhere([str(path) for path in paths]))
 
     def _free_path(self, name: str) -> Path:
         stem = Path(campaign_file_name(name)).stem
