@@ -81,13 +81,15 @@ def new(
             with app.progress("Verifying") as progress:
                 verified = Campaign.rebuild(location, export, progress)
             last_entry = verified.entries
-            message = _describe_rebuild(verified, export)
         else:
             beginning = beginning_of(app, context)
             last_entry = begin_quietly(app, location, beginning)
-            message = _describe_beginning(location, setup, last_entry)
         with Campaign.open(location) as campaign:
             game = campaign.game.name
+            if export:
+                message = _describe_rebuild(verified, export)
+            else:
+                message = _describe_beginning(campaign, setup, last_entry)
     # In a dry run, `location` was only a temporary file.
     real_location = app.location_for(name)
     file = str(locate(real_location))
@@ -137,9 +139,8 @@ def _is_game_given(new_line: click.Context) -> bool:
     return new_line.get_parameter_source("game") is ParameterSource.COMMANDLINE
 
 
-def _describe_beginning(location: str, setup: str | None, last_entry: int) -> str:
-    with Campaign.open(location) as campaign:
-        opening = f"#1 {tell(campaign.history(), campaign.entry(1)).text}"
+def _describe_beginning(campaign: Campaign, setup: str | None, last_entry: int) -> str:
+    opening = f"#1 {tell(campaign.history(), campaign.entry(1)).text}"
     if last_entry == 1:
         return opening
     return f"{opening} The set-up {setup} is {span(2, last_entry)}."
