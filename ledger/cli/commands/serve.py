@@ -201,7 +201,7 @@ def _print_all_links(app: Context, address: str, *, with_qr_code: bool) -> None:
     for token, seat in seats.items():
         _print_link(screen, padded(seat.name, name_width), address, token)
     if with_qr_code:
-        watch_token = next(token for token, seat in seats.items() if seat.key == links.WATCH)
+        watch_token = links.token_for(links.WATCH, seats)
         screen.say("To watch, scan this. The GM's page has a code for each character.")
         segno.make(_link(address, watch_token)).terminal(screen.stream, compact=True, border=2)
 
@@ -209,7 +209,7 @@ def _print_all_links(app: Context, address: str, *, with_qr_code: bool) -> None:
 def _gm_token(campaign: Campaign) -> str:
     from ledger.web import links
 
-    return next(token for token, seat in links.seats(campaign).items() if seat.is_gm)
+    return links.token_for(links.GM, links.seats(campaign))
 
 
 def _link(address: str, token: str) -> str:
