@@ -62,8 +62,9 @@ def require_no_orphans(table: Table) -> None:
         sheet, whose = holder.sheet or Sheet(), kit.whose(who or "the table")
         for name in sheet.given.keys() - table.keys(table.kind(who)):
             raise Refusal(f"{whose} sheet has {name}, which would be lost.", discard)
+        gauges = table.gauges(who) if sheet.values else {}
         for name, value in sheet.values.items():
-            gauge = table.gauges(who).get(name)
+            gauge = gauges.get(name)
             if gauge is None or value > (gauge.limit or value):
                 raise Refusal(f"{whose} {name} is at {value}, which would be lost.", discard)
     for part in table.setup:
