@@ -69,9 +69,8 @@ def rehearse(
         # The result came from placeholders for the GM's secret numbers.
         return Rehearsal()
     told = [event for event in events_to_tell(step) if event.voice() != Voice.QUIET]
-    # The sentences already say what is under way, in fewer words.
-    # The sentences tell of these two already.
     all_changes = changes(view.game, before, after)
+    # The sentences already tell of the session and of what is under way.
     changed = (change for change in all_changes if change.label not in (SESSION, UNDER_WAY))
     return Rehearsal((), tuple(merged_sentences(told)), tuple(changed))
 
